@@ -1,0 +1,105 @@
+"""Parse questions into AMR through amrlib, a sentence at a time.
+
+>>> split_sentences("Mr. Ito was cold. What did he put on?")
+['Mr. Ito was cold.', 'What did he put on?']
+"""
+
+import logging
+import re
+import threading
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from hopscope.core.amr.notation import EMPTY, join_sentences, read_penman
+from hopscope.core.amr.weights import amrlib_folder
+from hopscope.core.data.cache import Shelf
+from hopscope.core.errors import InputError
+from hopscope.core.files import digest, file_digest
+
+RETRY_BEAMS = 4
+_DECODING_VERSION = 1
+_SENTENCE_END = re.compile(
+    r"(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|Mt|vs)\.)(?<!Mrs\.)(?<!e\.g\.)(?<!i\.e\.)(?<=[.?!])\s+(?=[\"“]?\w)"
+)
+
+
+def split_sentences(text: str) -> list[str]:
+    return [" ".join(sentence.split()) for sentence in _SENTENCE_END.split(text.strip())]
+
+
+class Parser:
+    def __init__(self, checkpoint: Path, device: torch.device) -> None:
+        self.checkpoint, self.device = checkpoint, device
+        self.shelf = Shelf("parses", digest(_DECODING_VERSION, file_digest(checkpoint)))
+        self._lock = threading.Lock()
+
+    def parse(self, texts: Sequence[str]) -> list[str]:
+        """One PENMAN graph for each text. A sentence that fails is `(a / amr-empty)`."""
+        sentences = [split_sentences(text) for text in texts]
+        flat = [sentence for group in sentences for sentence in group]
+        graphs = iter(self.shelf.get(flat, str, self._parse_sentences, "Parsing into AMR", 64))
+        joined = [join_sentences([next(graphs).decode() for _ in group]) for group in sentences]
+        return [graph if _is_valid(graph) else EMPTY for graph in joined]
+
+    @cached_property
+    def _amrlib(self) -> Any:
+        import amrlib
+        from transformers.utils.logging import disable_progress_bar
+
+        disable_progress_bar()
+        logging.getLogger("amrlib").setLevel(logging.CRITICAL)
+        folder = str(amrlib_folder(self.checkpoint))
+        return amrlib.load_stog_model(
+            folder, tok_name_or_path=folder, device=self.device, batch_size=64, ret_raw_gen=True
+        )
+
+    def _parse_sentences(self, sentences: Sequence[str]) -> list[bytes]:
+        """Greedy search first. Only what comes out malformed is worth a beam search."""
+        graphs: dict[str, str] = {}
+        with self._lock:
+            for beams in (1, RETRY_BEAMS):
+                pending = [sentence for sentence in sentences if sentence not in graphs]
+                if not pending:
+                    break
+                self._amrlib.num_beams = self._amrlib.num_ret_seq = beams
+                for index, generated in enumerate(self._amrlib.parse_sents(pending)):
+                    sentence = pending[index // beams]
+                    is_whole = generated.count("(") == generated.count(")")
+                    if sentence not in graphs and is_whole and (graph := _deserialise(generated)):
+                        graphs[sentence] = graph
+        return [graphs.get(sentence, EMPTY).encode() for sentence in sentences]
+
+
+def number_repeats(generated: str) -> str:
+    """Give each new node a name of its own. amrlib would read a repeated name as a reference.
+
+    >>> number_repeats("( and :op1 ( dog ) :op2 ( dog ) )")
+    '( and :op1 ( dog ) :op2 ( dog_101 ) )'
+    """
+    seen: set[str] = set()
+
+    def rename(match: re.Match[str]) -> str:
+        name = match[1] if match[1] not in seen else f"{re.sub(r'_[0-9]+$', '', match[1])}_{99 + len(seen)}"
+        seen.add(name)
+        return f"( {name}"
+
+    return re.sub(r"\( ([^\s()\"]+)", rename, generated)
+
+
+def _deserialise(generated: str) -> str | None:
+    from amrlib.models.parse_xfm.penman_serializer import PenmanDeSerializer
+
+    graph = PenmanDeSerializer(number_repeats(generated)).get_graph_string()
+    return " ".join(graph.split()) if graph and _is_valid(graph) else None
+
+
+def _is_valid(graph: str) -> bool:
+    try:
+        read_penman(graph)
+    except InputError:
+        return False
+    return True

@@ -1,0 +1,72 @@
+"""What PropBank says a frame such as `live-01` means, and what its numbered roles are."""
+
+import csv
+import io
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+from xml.etree import ElementTree
+
+import requests
+
+from hopscope.core.data.downloads import USE_A_FOLDER, failure, get
+from hopscope.core.data.reading import read_text
+from hopscope.core.errors import DownloadError
+from hopscope.core.files import file_digest, replacing
+from hopscope.core.progress import report
+
+TABLE = "amr/propbank-frames.tsv"
+ARCHIVE_URL = (
+    "https://github.com/propbank/propbank-frames/archive/c66e0ccf28b53f00051b187db83e937b5bee2e32.zip"
+)
+ARCHIVE_SIZE = 9_500_000
+# GitHub does not promise the same archive bytes twice, so the table made from them is checked.
+TABLE_SHA256 = "75c01f20d19607b602e34d98fa23e51372385dbea93cbef142df771affeb6086"
+_ROLES = [f"ARG{number}" for number in range(12)]
+
+
+@dataclass(frozen=True)
+class Sense:
+    definition: str
+    roles: dict[str, str]
+
+
+def read_senses(path: Path) -> dict[str, Sense]:
+    rows = csv.DictReader(io.StringIO(read_text(path)), delimiter="\t", quoting=csv.QUOTE_NONE)
+    return {
+        row["frame"]: Sense(
+            row.get("definition") or "", {role: row[role] for role in _ROLES if row.get(role)}
+        )
+        for row in rows
+        if row.get("frame")
+    }
+
+
+def download_senses(target: Path) -> None:
+    title = "Downloading PropBank's senses"
+    report(title)
+    try:
+        with get(ARCHIVE_URL) as response, replacing(target) as draft:
+            draft.write_bytes(senses_table(zipfile.ZipFile(io.BytesIO(response.content))).encode())
+            if file_digest(draft) != TABLE_SHA256:
+                raise DownloadError(f"PropBank's senses arrived with the wrong checksum. {USE_A_FOLDER}")
+    except requests.RequestException as error:
+        raise failure(ARCHIVE_URL, error) from None
+    except zipfile.BadZipFile:
+        raise DownloadError(f"PropBank's archive arrived damaged. {USE_A_FOLDER}") from None
+    report(title, 1, 1)
+
+
+def senses_table(archive: zipfile.ZipFile) -> str:
+    rows = {}
+    for name in sorted(name for name in archive.namelist() if name.endswith(".xml")):
+        try:
+            rolesets = ElementTree.fromstring(archive.read(name)).iter("roleset")
+        except ElementTree.ParseError:
+            continue
+        for roleset in rolesets:
+            frame = roleset.attrib["id"].replace(".", "-").replace("_", "-")
+            roles = {f"ARG{role.get('n')}": role.get("descr", "") for role in roleset.iter("role")}
+            cells = [frame, roleset.get("name", ""), *(roles.get(role, "") for role in _ROLES)]
+            rows[frame] = "\t".join(" ".join(cell.split()) for cell in cells)
+    return "\n".join(["\t".join(["frame", "definition", *_ROLES]), *sorted(rows.values())]) + "\n"

@@ -1,0 +1,160 @@
+"""Fine-tune Flan-T5 small into an AMR parser.
+
+The pretrained token vectors stay frozen, so a word that the corpora lack is copied as well as
+any other. Only the layers and the vectors of the new syntax tokens learn.
+"""
+
+import random
+import re
+from functools import cache
+from pathlib import Path
+
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+from transformers import AutoTokenizer, T5ForConditionalGeneration
+
+from hopscope.core.amr.corpora import TRAINING_WEIGHTS, read_corpus
+from hopscope.core.amr.linearise import SPACE, choose_new_tokens, encode_piece, extend_tokenizer, linearise
+from hopscope.core.fitting import fit
+
+BASE_MODEL = "google/flan-t5-small"
+STEPS = 4200
+BATCH_TOKENS = 1500
+MAX_GRAPH_TOKENS = 110
+# T5's tensors differ a hundredfold in scale, so each learns in proportion to its own.
+RELATIVE_RATE = 2.5e-3
+
+Pair = tuple[list[int], list[int]]
+
+
+class Student(nn.Module):
+    """T5 with trainable vectors for new tokens, and a softmax over the corpora's tokens only."""
+
+    def __init__(
+        self, base: T5ForConditionalGeneration, spellings: list[list[int]], seen: Tensor, known: int
+    ):
+        super().__init__()
+        self.encoder, self.decoder = base.encoder, base.decoder
+        self.known = known
+        self.inputs = base.shared.requires_grad_(False)
+        self.encoder.embed_tokens = self.decoder.embed_tokens = self.inputs
+        outputs = base.lm_head.weight.detach()
+        self.new_inputs = nn.Parameter(self._start_from(self.inputs.weight, spellings))
+        self.new_outputs = nn.Parameter(self._start_from(outputs, spellings))
+        self.seen_outputs = nn.Buffer(outputs[seen].bfloat16(), persistent=False)
+        column = torch.zeros(known + len(spellings), dtype=torch.long)
+        column[seen] = torch.arange(len(seen))
+        column[known:] = len(seen) + torch.arange(len(spellings))
+        self.column = nn.Buffer(column, persistent=False)
+
+    @staticmethod
+    def _start_from(table: Tensor, spellings: list[list[int]]) -> Tensor:
+        means = torch.stack([table[ids].mean(0) for ids in spellings])
+        return means + 0.3 * table.std() * torch.randn_like(means)
+
+    def forward(self, sentences: Tensor, graphs: Tensor) -> Tensor:
+        mask = sentences != 0
+        memory = self.encoder(input_ids=sentences, attention_mask=mask).last_hidden_state
+        previous = nn.functional.pad(graphs[:, :-1], (1, 0))
+        vectors = torch.where(
+            (previous >= self.known)[..., None],
+            nn.functional.embedding((previous - self.known).clamp(min=0), self.new_inputs),
+            self.inputs(previous.clamp(max=self.known - 1)),
+        )
+        states = self.decoder(
+            inputs_embeds=vectors, encoder_hidden_states=memory, encoder_attention_mask=mask, use_cache=False
+        ).last_hidden_state[graphs != 0]
+        logits = torch.cat([states @ self.seen_outputs.T, states @ self.new_outputs.T], dim=1)
+        return nn.functional.cross_entropy(logits, self.column[graphs[graphs != 0]])
+
+
+def as_typed(sentence: str) -> str:
+    """Undo a corpus's tokenisation, since users type plain text.
+
+    >>> as_typed("I do n't know , sir .")
+    "I don't know, sir."
+    """
+    return re.sub(r" (?=[,.;:!?]|n't\b|'(s|re|ve|ll|d|m)\b)", "", sentence).replace(" - ", "-")
+
+
+def plan_batches(corpora: dict[str, list[Pair]], steps: int) -> list[list[Pair]]:
+    """Batches of like length, round after round. The last fifth leans on the best corpora."""
+    draw = random.Random(0)
+    plan: list[list[Pair]] = []
+    while len(plan) < steps:
+        pairs: list[Pair] = []
+        for name, corpus in corpora.items():
+            weight = TRAINING_WEIGHTS[name]
+            share = weight / 8 if weight > 1 or len(plan) < 0.8 * steps else weight / 20
+            pairs += draw.sample(corpus, round(len(corpus) * share))
+        pairs.sort(key=lambda pair: len(pair[1]) + draw.uniform(0, 6))
+        round_batches: list[list[Pair]] = [[]]
+        for pair in pairs:
+            if len(round_batches[-1]) * (len(pair[0]) + len(pair[1])) > BATCH_TOKENS:
+                round_batches.append([])
+            round_batches[-1].append(pair)
+        draw.shuffle(round_batches)
+        plan += round_batches
+    return plan
+
+
+def train_parser(
+    data_folder: Path, state_file: Path, device: torch.device, steps: int = STEPS
+) -> tuple[Student, list[str]]:
+    torch.manual_seed(0)
+    trees = {name: read_corpus(name, data_folder) for name in TRAINING_WEIGHTS}
+    pieces = {name: [linearise(tree) for tree in corpus] for name, corpus in trees.items()}
+    original: Tokenizer = AutoTokenizer.from_pretrained(BASE_MODEL).backend_tokenizer
+    public = (
+        graph for name, corpus in pieces.items() if not name.startswith("questions") for graph in corpus
+    )
+    new_tokens = choose_new_tokens(public, original)
+    tokenizer = extend_tokenizer(original, new_tokens)
+    encode = cache(lambda piece: encode_piece(piece, tokenizer))
+    end, unknown, known = (
+        original.token_to_id("</s>"),
+        original.token_to_id("<unk>"),
+        original.get_vocab_size(),
+    )
+
+    corpora: dict[str, list[Pair]] = {}
+    for name, corpus in trees.items():
+        sentences = tokenizer.encode_batch([as_typed(tree.metadata["snt"]) for tree in corpus])
+        graphs = [[token for piece in graph for token in encode(piece)] + [end] for graph in pieces[name]]
+        corpora[name] = [
+            (sentence.ids, graph)
+            for sentence, graph in zip(sentences, graphs, strict=True)
+            if len(graph) <= MAX_GRAPH_TOKENS and unknown not in graph
+        ]
+    used = {token for corpus in corpora.values() for pair in corpus for token in pair[0] + pair[1]}
+    base = T5ForConditionalGeneration.from_pretrained(
+        BASE_MODEL, dropout_rate=0.0, dense_act_fn="gelu_pytorch_tanh"
+    )
+    spellings = [original.encode(t.replace(SPACE, " "), add_special_tokens=False).ids for t in new_tokens]
+    student = Student(base, spellings, torch.tensor(sorted(t for t in used if t < known)), known).to(device)
+    groups = [
+        {
+            "params": [tensor],
+            "lr": RELATIVE_RATE
+            * tensor.detach().square().mean().sqrt().item()
+            * (4 if name.startswith("new_") else 1),
+        }
+        for name, tensor in student.named_parameters()
+        if tensor.requires_grad
+    ]
+    optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
+    plan = plan_batches(corpora, steps)
+
+    def loss_at(step: int) -> Tensor:
+        sides = [
+            pad_sequence([torch.tensor(ids) for ids in side], batch_first=True)
+            for side in zip(*plan[step], strict=True)
+        ]
+        with torch.autocast(device.type, torch.bfloat16):
+            loss: Tensor = student(*(side.to(device) for side in sides))
+        return loss
+
+    fit(student, optimizer, loss_at, steps, state_file, "Training the AMR parser")
+    return student, new_tokens

@@ -1,0 +1,24 @@
+"""What every model takes and gives. Drawing, effects and analysis know only these types."""
+
+from hopscope.core.contract.edits import NO_EDITS, Edits
+from hopscope.core.contract.explanation import ChoiceResult, Evidence, Explanation, Path
+from hopscope.core.contract.graph import Edge, Graph, Node, Triple, concept_name, plain
+from hopscope.core.contract.question import LABELS, Choice, Question
+
+__all__ = [
+    "LABELS",
+    "NO_EDITS",
+    "Choice",
+    "ChoiceResult",
+    "Edge",
+    "Edits",
+    "Evidence",
+    "Explanation",
+    "Graph",
+    "Node",
+    "Path",
+    "Question",
+    "Triple",
+    "concept_name",
+    "plain",
+]

@@ -1,0 +1,104 @@
+"""A model's answer and the evidence for it. It can be saved, loaded and drawn without the model."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Self
+
+from hopscope.core.contract.edits import NO_EDITS, Edits
+from hopscope.core.contract.graph import Graph, Source, Triple
+from hopscope.core.contract.question import Question
+from hopscope.core.errors import InputError
+
+FORMAT = 1
+
+
+@dataclass(slots=True)
+class Evidence:
+    """One edge, as it bears on one choice."""
+
+    head: str
+    relation: str
+    tail: str
+    source: Source
+    attention: float
+    effect: float | None
+    """The choice's probability with the edge, minus that without; None if the model cannot be rerun."""
+
+    @property
+    def triple(self) -> Triple:
+        return Triple(self.head, self.relation, self.tail)
+
+
+@dataclass(slots=True)
+class Path:
+    """A chain of edges from the question to a choice."""
+
+    edges: tuple[Triple, ...]
+    sentence: str
+    attention: float
+    effect: float | None
+    """The choice's probability with the path, minus that with all of its edges cut."""
+    tied: bool = False
+    """Another path of this choice has exactly the same weight."""
+
+
+@dataclass
+class ChoiceResult:
+    label: str
+    text: str
+    probability: float | None
+    text_score: float | None
+    graph_score: float | None
+    """Log-probabilities; `probability` is the softmax of text + weight * graph. Imports may lack them."""
+    edges: list[Evidence] = field(default_factory=list)
+    paths: list[Path] = field(default_factory=list)
+    node_effects: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass
+class Explanation:
+    question: Question
+    prediction: str
+    choices: list[ChoiceResult]
+    graph: Graph
+    model: str
+    """The name that people see."""
+    text_model: str
+    weight: float
+    stages: tuple[str, ...]
+    """The steps in which the graph is shown."""
+    edits: Edits = NO_EDITS
+    notices: list[str] = field(default_factory=list)
+    provenance: dict[str, str] = field(default_factory=dict)
+    format: int = FORMAT
+
+    def __post_init__(self) -> None:
+        if self.format > FORMAT:
+            raise InputError(f"this explanation has format {self.format}; it needs a newer Hopscope")
+        if [choice.label for choice in self.choices] != self.question.labels:
+            raise InputError("the explanation's choices are not its question's")
+
+    def choice(self, label: str) -> ChoiceResult:
+        return self.choices[self.question.labels.index(label)]
+
+    @property
+    def can_rerun(self) -> bool:
+        return self.choices[0].graph_score is not None
+
+    @property
+    def has_text_term(self) -> bool:
+        return self.can_rerun and self.text_model != "none"
+
+    @property
+    def ranked(self) -> list[ChoiceResult]:
+        """The choices, most probable first."""
+        return sorted(self.choices, key=lambda c: (c.label != self.prediction, -(c.probability or 0)))
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        from hopscope.core.contract.loading import load
+
+        return load(cls, text, "the explanation")

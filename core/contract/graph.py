@@ -1,0 +1,102 @@
+"""The graph that a model reads for one question, with what was left out of it.
+
+An edge is named by its triple, which is always the original fact:
+
+>>> Triple.parse("Blowfish, AtLocation, sea water")
+Triple(head='Blowfish', relation='AtLocation', tail='sea water')
+>>> concept_name(" Sea  Water "), plain("sea_water")
+('sea_water', 'sea water')
+"""
+
+import csv
+import re
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, Self
+
+from hopscope.core.errors import InputError
+
+NodeKind = Literal["amr", "frame", "concept"]
+Side = Literal["question", "between", "answer"]
+Source = Literal["conceptnet", "amr", "grounding", "user", "imported"]
+Status = Literal["kept", "cut", "capped", "pruned"]
+
+
+def concept_name(text: str) -> str:
+    return "_".join(text.lower().split())
+
+
+def plain(node_id: str) -> str:
+    """A node's name as words, without the `#2` that tells repeated AMR concepts apart."""
+    return re.sub(r"#\d+$", "", node_id).replace("_", " ")
+
+
+class Triple(NamedTuple):
+    head: str
+    relation: str
+    tail: str
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        parts = [part.strip() for part in next(csv.reader([" ".join(text.split())], skipinitialspace=True))]
+        if len(parts) != 3 or not all(parts):
+            raise InputError(f"{text!r} is not a triple; write it as head,Relation,tail")
+        return cls(*parts)
+
+    def __str__(self) -> str:
+        return " ".join(self)
+
+
+@dataclass(slots=True)
+class Node:
+    id: str
+    kind: NodeKind
+    side: Side
+    spans: tuple[tuple[int, int], ...] = ()
+    """The characters of the question that the node stands for."""
+    choices: tuple[str, ...] = ()
+    """The choices that name this concept."""
+    anchor: bool = False
+    unlisted: dict[Status, int] = field(default_factory=dict)
+    """How many more links were left out than the graph lists."""
+
+
+@dataclass(slots=True)
+class Edge:
+    triple: Triple
+    start: str
+    end: str
+    """Node ids. They differ from the triple where a frame, `live-01`, holds the links of `live`."""
+    source: Source = "conceptnet"
+    status: Status = "kept"
+    weight: float | None = None
+    inverted: bool = False
+    """PENMAN wrote this AMR edge from its end, as in `:ARG0-of`."""
+    choices: tuple[str, ...] | None = None
+    """The choices whose graphs hold the edge; None where one graph serves all."""
+
+    @property
+    def is_fact(self) -> bool:
+        return self.source not in ("amr", "grounding")
+
+    def serves(self, label: str) -> bool:
+        return self.choices is None or label in self.choices
+
+
+@dataclass
+class Graph:
+    nodes: dict[str, Node] = field(default_factory=dict)
+    edges: list[Edge] = field(default_factory=list)
+    """What the model reads, and what the user cut from that."""
+    omitted: list[Edge] = field(default_factory=list)
+    """The most relevant of the links that pruning or the cap removed."""
+    concepts: dict[str, list[str]] = field(default_factory=dict)
+    """Each choice's concepts, the one closest to its whole text first."""
+    mentions: list[tuple[int, int, str]] = field(default_factory=list)
+    """Where the question names a concept: start, end and the concept."""
+    penman: str | None = None
+    parse_failed: bool = False
+
+    def count(self, status: Status) -> int:
+        """How many knowledge links have this status, listed or not."""
+        listed = sum(edge.is_fact and edge.status == status for edge in self.edges + self.omitted)
+        return listed + sum(node.unlisted.get(status, 0) for node in self.nodes.values())

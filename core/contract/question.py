@@ -1,0 +1,73 @@
+"""A multiple-choice question. Choices are told apart by label, since their texts may repeat.
+
+>>> Question.ask("Where do otters live?", ["river", "desert"]).choice("B").text
+'desert'
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from hopscope.core.errors import InputError
+
+LABELS = "ABCDEFGH"
+MAX_QUESTION_LENGTH = 1000
+MAX_CHOICE_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class Choice:
+    label: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Question:
+    """`answer` and `concept` serve analysis. No model reads them."""
+
+    id: str
+    text: str
+    choices: tuple[Choice, ...]
+    answer: str | None = None
+    concept: str | None = None
+
+    def __post_init__(self) -> None:
+        _check_text("the question", self.text, MAX_QUESTION_LENGTH)
+        _check_count(len(self.choices))
+        for choice in self.choices:
+            _check_text(f"choice {choice.label}", choice.text, MAX_CHOICE_LENGTH)
+        if len(set(self.labels)) < len(self.choices):
+            raise InputError(f"two choices share a label: {', '.join(self.labels)}")
+        if self.answer is not None and self.answer not in self.labels:
+            raise InputError(f"the answer {self.answer!r} is not one of {', '.join(self.labels)}")
+
+    @classmethod
+    def ask(cls, text: str, choices: Sequence[str]) -> Self:
+        """A new question, its choices labelled from A."""
+        _check_count(len(choices))
+        labelled = tuple(Choice(label, text.strip()) for label, text in zip(LABELS, choices, strict=False))
+        return cls("asked", text.strip(), labelled)
+
+    @property
+    def labels(self) -> list[str]:
+        return [choice.label for choice in self.choices]
+
+    @property
+    def model_input(self) -> list[str]:
+        """All that a model may read, and so all that a cached result depends on."""
+        return [self.text, *(choice.text for choice in self.choices)]
+
+    def choice(self, label: str) -> Choice:
+        return self.choices[self.labels.index(label)]
+
+
+def _check_count(count: int) -> None:
+    if not 2 <= count <= len(LABELS):
+        raise InputError(f"a question needs 2 to {len(LABELS)} choices, not {count}")
+
+
+def _check_text(name: str, text: str, limit: int) -> None:
+    if not text.strip():
+        raise InputError(f"{name} is empty")
+    if len(text) > limit:
+        raise InputError(f"{name} has {len(text):,} characters; the limit is {limit:,}")

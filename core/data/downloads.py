@@ -1,0 +1,126 @@
+"""Fetch the official data: resumable, checked, and in place only when whole."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import requests
+from filelock import FileLock
+
+from hopscope.core.data.sources import DataFolder, download_folder
+from hopscope.core.errors import DownloadError
+from hopscope.core.files import file_digest
+from hopscope.core.progress import report
+
+USE_A_FOLDER = "Try again to resume, or put the files in a folder and start with --data FOLDER."
+
+
+@dataclass(frozen=True)
+class Download:
+    path: str
+    url: str
+    size: int
+    sha256: str
+
+
+_QUESTIONS = "https://s3.amazonaws.com/commensenseqa/"  # The bucket is spelt so.
+OFFICIAL = (
+    Download(
+        "commonsenseqa/dev_rand_split.jsonl",
+        _QUESTIONS + "dev_rand_split.jsonl",
+        471_653,
+        "3210497fdaae614ac085d9eb873dd7f4d49b6f965a93adadc803e1229fd8a02a",
+    ),
+    Download(
+        "commonsenseqa/train_rand_split.jsonl",
+        _QUESTIONS + "train_rand_split.jsonl",
+        3_785_890,
+        "58ffa3c8472410e24b8c43f423d89c8a003d8284698a6ed7874355dedd09a2fb",
+    ),
+    Download(
+        "commonsenseqa/inhouse_split_qids.txt",
+        "https://raw.githubusercontent.com/INK-USC/MHGRN/"
+        "e199dcb0fd820c47c73dc992f97e793fd28c4a7c/data/csqa/inhouse_split_qids.txt",
+        280_716,
+        "bc24a08c60927c72510e2f046929178b6baf9f9b26b3ac103b63bcff8f4d1d6b",
+    ),
+    Download(
+        "commonsenseqa/cos-e/cose_dev_v1.11_processed.jsonl",
+        "https://raw.githubusercontent.com/salesforce/cos-e/"
+        "fd0cafcc3e30fd24e3e1742934e8fcbf677315c9/data/v1.11/cose_dev_v1.11_processed.jsonl",
+        200_867,
+        "a8367c94901ba249e48bcec76eaff9e7b91cec0f0e4d94879975d7d1b952bc41",
+    ),
+    Download(
+        "conceptnet/conceptnet-assertions-5.7.0.csv.gz",
+        "https://s3.amazonaws.com/conceptnet/downloads/2019/edges/conceptnet-assertions-5.7.0.csv.gz",
+        497_963_447,
+        "accd65fe94038584295574ddc26e1500c1919c8c4532bf771811cafd0948af7e",
+    ),
+)
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(1, round(size / 1e6))} MB"
+
+
+def missing_downloads() -> list[Download]:
+    return [item for item in OFFICIAL if not (download_folder().path / item.path).exists()]
+
+
+def download_all(items: Sequence[Download]) -> DataFolder:
+    folder = download_folder()
+    for item in items:
+        download(item, folder.path / item.path)
+    return folder
+
+
+def download(item: Download, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    partial = target.with_name(f".{target.name}.part")
+    with FileLock(target.with_name(f".{target.name}.lock")):
+        if target.exists():
+            return
+        partial.touch()
+        if partial.stat().st_size < item.size:
+            _continue_download(item, partial)
+        if partial.stat().st_size < item.size:
+            raise DownloadError(f"the download of {target.name} ended early. {USE_A_FOLDER}")
+        if file_digest(partial) != item.sha256:
+            partial.unlink()
+            raise DownloadError(f"{target.name} arrived with the wrong checksum. {USE_A_FOLDER}")
+        partial.replace(target)
+
+
+def get(url: str, start: int = 0) -> requests.Response:
+    """Open a stream from byte `start`. Ranges count stored bytes, so nothing may be encoded on the way."""
+    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-"} if start else {})
+    response = requests.get(url, headers=headers, stream=True, timeout=30)
+    response.raise_for_status()
+    return response
+
+
+def failure(url: str, error: requests.RequestException) -> DownloadError:
+    parts = urlsplit(url)
+    cause = f"the connection to {parts.hostname} failed"
+    if error.response is not None:
+        cause = f"{parts.hostname} answered {error.response.status_code} {error.response.reason}"
+    return DownloadError(f"could not download {Path(parts.path).name}: {cause}. {USE_A_FOLDER}")
+
+
+def _continue_download(item: Download, partial: Path) -> None:
+    title = f"Downloading {Path(item.path).name} ({megabytes(item.size)})"
+    try:
+        # A server that ignores the range answers 200 and sends everything.
+        with (
+            get(item.url, partial.stat().st_size) as response,
+            partial.open("ab" if response.status_code == 206 else "wb") as file,
+        ):
+            for chunk in response.iter_content(1 << 16):
+                file.write(chunk)
+                report(title, min(file.tell(), item.size), item.size)
+                if file.tell() > item.size:
+                    break
+    except requests.RequestException as error:
+        raise failure(item.url, error) from None

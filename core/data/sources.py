@@ -1,0 +1,72 @@
+"""Which data to use. The sample, the downloads and a user's folder all share one layout."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from hopscope.core.data.reading import OPENERS
+from hopscope.core.errors import InputError
+from hopscope.core.files import ASSETS, replacing, work_folder
+
+
+@dataclass(frozen=True)
+class DataFolder:
+    path: Path
+
+    @property
+    def is_sample(self) -> bool:
+        return self == SAMPLE
+
+    def find(self, *patterns: str) -> Path | None:
+        """The first file that matches, compressed or not."""
+        matches = (
+            m for p in patterns for suffix in ("", *OPENERS) for m in sorted(self.path.glob(p + suffix))
+        )
+        return next(matches, None)
+
+    def require(self, *patterns: str) -> Path:
+        if not self.path.is_dir():
+            raise InputError(f"the data folder {self.path} does not exist; give --data DIR, or --data sample")
+        if found := self.find(*patterns):
+            return found
+        hint = "; get the real data with `hopscope prepare --download`" if self.is_sample else ""
+        raise InputError(f"{'the sample' if self.is_sample else self.path} has no {patterns[0]}{hint}")
+
+    def split(self, name: str) -> Path:
+        return self.require(f"commonsenseqa/{name}_rand_split*.jsonl")
+
+    @property
+    def conceptnet(self) -> Path:
+        return self.require("conceptnet/*assertions*.csv")
+
+
+SAMPLE = DataFolder(ASSETS / "sample")
+
+
+def download_folder() -> DataFolder:
+    return DataFolder(work_folder() / "downloads")
+
+
+def choose_data(given: Path | str | None = None) -> DataFolder:
+    """The folder given, else `HOPSCOPE_DATA`, else the one used last, else the sample."""
+    named = str(given or os.environ.get("HOPSCOPE_DATA") or _remembered() or "sample")
+    return SAMPLE if named == "sample" else DataFolder(Path(named).expanduser().resolve())
+
+
+def remember(data: DataFolder) -> None:
+    named = "sample" if data.is_sample else str(data.path)
+    if named != (_remembered() or "sample"):
+        with replacing(_settings_file()) as draft:
+            draft.write_text(json.dumps({"format": 1, "data": named}), encoding="utf-8")
+
+
+def _settings_file() -> Path:
+    return work_folder() / "settings.json"
+
+
+def _remembered() -> str | None:
+    try:
+        return str(json.loads(_settings_file().read_bytes())["data"])
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        return None

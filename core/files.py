@@ -1,0 +1,68 @@
+"""Where Hopscope keeps things, and how it writes them: whole or not at all."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+import platformdirs
+
+from hopscope.core.errors import InputError
+
+ROOT = Path(__file__).resolve().parent.parent
+ASSETS = ROOT / "assets"
+CHECKPOINTS = ROOT / "checkpoints"
+
+
+def cache_folder() -> Path:
+    """Holds only what Hopscope can compute again."""
+    home = os.environ.get("HOPSCOPE_HOME")
+    return Path(home).expanduser() / "cache" if home else platformdirs.user_cache_path("hopscope")
+
+
+def work_folder() -> Path:
+    """Holds what belongs to the user: settings, downloads, uploads and trained weights."""
+    home = os.environ.get("HOPSCOPE_HOME")
+    return Path(home).expanduser() / "work" if home else platformdirs.user_data_path("hopscope")
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """Yield a draft path, for a file or a new folder. It becomes `target` only if the block succeeds."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    scratch = Path(tempfile.mkdtemp(prefix=".draft-", dir=target.parent))
+    try:
+        yield scratch / target.name
+        (scratch / target.name).replace(target)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def checked_name(name: str) -> str:
+    """A name that is safe as a file name on every system, and in a URL."""
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._+-]{0,59}", name):
+        raise InputError(f"{name!r} cannot be a name; use up to 60 letters, digits, dots and hyphens")
+    return name
+
+
+def digest(*parts: object) -> str:
+    """A short key for JSON-like values."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:24]
+
+
+def file_digest(path: Path) -> str:
+    """The SHA-256 of a file's content."""
+    status = path.stat()
+    return _file_digest(path, status.st_size, status.st_mtime_ns)
+
+
+@cache
+def _file_digest(path: Path, size: int, modified: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,131 @@
+"""The network: node features, path vectors, the graph transformer and a readout."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from hopscope.core.contract import Graph, Question, Triple
+from hopscope.core.errors import InputError
+from hopscope.core.knowledge.store import Store
+from hopscope.core.models.acp.batch import DEPTHS, KIND_FEATURES, Batch, Reading, read_graph
+from hopscope.core.models.acp.decoding import heat_maps, trace
+from hopscope.core.models.acp.expansion import AnchorRule, add_link, expand_amr
+from hopscope.core.models.acp.paths import PathEncoder
+from hopscope.core.models.acp.transformer import RelationLayer
+from hopscope.core.models.base import GraphModel, HeatMap, Settings, Trace, Variant, mlp
+from hopscope.core.models.features import CHOICE_FEATURES, OWN_FEATURES, Features
+from hopscope.core.models.inputs import Narrow, Statement
+
+
+@dataclass(frozen=True)
+class ACPSettings(Settings):
+    anchors: AnchorRule = "code"
+    concept_cap: int = 24
+    """The most ConceptNet concepts that expansion adds to the AMR."""
+    head: Literal["choice", "paper", "code"] = "choice"
+    """Our choice-aware readout, the paper's linear head, or the released code's nonlinear one."""
+    layers: int = 2
+    heads: int = 4
+    width: int = 48
+    path_width: int = 12
+    vector_width: int = 16
+    dropout: float = 0.3
+    epochs: int = 4
+
+    def __post_init__(self) -> None:
+        if min(self.layers, self.heads) < 1 or self.width % self.heads:
+            raise InputError("ACP needs at least one layer, and a width that its heads divide")
+
+
+class Pass(NamedTuple):
+    logits: Tensor
+    """[B, C]"""
+    attention: Tensor
+    """[B, layers, heads, N, N]"""
+    readout: Tensor
+    """[B, C, N]"""
+    summary: Tensor
+    """[B, width]: the paper's graph vector."""
+
+
+class ACP(GraphModel):
+    title = "ACP"
+    stages = ("amr", "expansion", "pruned", "attention")
+    settings_type = ACPSettings
+    settings: ACPSettings
+    reads_amr = True
+    variants_per_batch = 32
+
+    def __init__(self, settings: ACPSettings) -> None:
+        super().__init__(settings)
+        width = settings.width
+        self.statement = Statement(settings.vector_width, width, settings.dropout)
+        self.narrow = Narrow(settings.vector_width, settings.dropout)
+        self.node = mlp(settings.vector_width + OWN_FEATURES + KIND_FEATURES, width, width)
+        self.depth = nn.Embedding(DEPTHS, width, _weight=torch.zeros(DEPTHS, width))
+        self.norm = nn.LayerNorm(width)
+        self.paths = PathEncoder(settings.path_width)
+        self.layers = nn.ModuleList(
+            RelationLayer(width, settings.heads, settings.path_width) for _ in range(settings.layers)
+        )
+        self.query, self.key = nn.Linear(width, width), nn.Linear(width, width)
+        self.affinity = mlp(CHOICE_FEATURES + OWN_FEATURES + KIND_FEATURES, 16, 1)
+        self.likeness = nn.Linear(CHOICE_FEATURES, 1)
+        inputs = 2 * width + CHOICE_FEATURES * (settings.head == "choice")
+        self.score = nn.Linear(inputs, 1) if settings.head == "paper" else mlp(inputs, width, 1)
+        # Each choice starts out looking at the nodes that are like it.
+        nn.init.ones_(self.likeness.weight)
+
+    def build(self, question: Question, store: Store, amr: str) -> Graph:
+        return expand_amr(question, store, amr, self.settings.anchors, self.settings.concept_cap)
+
+    def add(self, graph: Graph, triple: Triple) -> None:
+        add_link(graph, triple, self.settings.anchors)
+
+    def read(self, graph: Graph, features: Features) -> Reading:
+        return read_graph(graph, features)
+
+    def forward(self, variants: Sequence[Variant]) -> list[Tensor]:
+        batch = Batch(variants)
+        return [row[:count] for row, count in zip(self.run(batch).logits, batch.choice_counts, strict=True)]
+
+    def trace(self, graph: Graph, variant: Variant) -> Trace:
+        run = self.run(Batch([variant]))
+        return trace(graph, variant, run.attention[0].cpu().numpy(), run.readout[0].cpu().numpy())
+
+    def heat_maps(self, graph: Graph, variant: Variant) -> list[HeatMap]:
+        batch = Batch([variant])
+        run = self.run(batch)
+        return heat_maps(
+            graph, variant, run.attention[0].cpu().numpy(), run.readout[0].cpu().numpy(), batch.present[0]
+        )
+
+    def run(self, batch: Batch) -> Pass:
+        tensor = self.tensor
+        used, present, own, against = map(tensor, (batch.used, batch.present, batch.own, batch.against))
+        nodes = self.node(torch.cat([self.narrow(tensor(batch.vectors)), own], 2))
+        states = self.norm(nodes.index_select(0, used) + self.depth(tensor(batch.depths)))
+        paths, attention = self.paths(batch.levels, batch.distances), []
+        for layer in self.layers:
+            states, weights = layer(states, paths, present)
+            attention.append(weights)
+
+        statements = self.statement(tensor(batch.questions), tensor(batch.choices)).index_select(0, used)
+        evenly = present / present.sum(1, keepdim=True).to(states)
+        summary = (evenly[..., None] * states).sum(1)
+        if self.settings.head == "choice":
+            both = torch.cat([against, own[:, None].expand(-1, against.shape[1], -1, -1)], 3)
+            affinity = (self.affinity(both) + self.likeness(against))[..., 0].index_select(0, used)
+            scores = self.query(statements) @ self.key(states).mT / states.shape[2] ** 0.5 + affinity
+            readout = scores.masked_fill(~present[:, None], -torch.inf).softmax(2)
+            seen = torch.cat(
+                [readout @ states, (readout[..., None] * against.index_select(0, used)).sum(2)], 2
+            )
+        else:
+            readout = evenly[:, None].expand(-1, statements.shape[1], -1)
+            seen = summary[:, None].expand_as(statements)
+        logits = self.score(torch.cat([statements, seen], 2))[..., 0]
+        return Pass(logits, torch.stack(attention, 1), readout, summary)

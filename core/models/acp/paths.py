@@ -1,0 +1,121 @@
+"""All shortest paths between all nodes, as label sequences, and the GRU that encodes them.
+
+Every part of a shortest path is a shortest path. So the distinct sequences form a trie, and the
+GRU needs one step for each sequence in each direction, however long the sequence is.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from hopscope.core.arrays import Array, expand, row_starts
+from hopscope.core.knowledge.relations import RELATION_NAMES
+
+MAX_PATH_EDGES = 8
+_ROLES = """ARG0 ARG1 ARG2 ARG3 ARG4 op snt mod domain location time purpose manner condition polarity poss
+    quant degree name part source destination direction path instrument beneficiary accompanier topic
+    duration frequency concession consist-of medium example unit mode phrase""".split()  # noqa: SIM905
+_LABEL_IDS = {name: index for index, name in enumerate(["other", *_ROLES, *RELATION_NAMES])}
+REVERSED = len(_LABEL_IDS)
+"""Added to a label for the opposite edge."""
+LABEL_COUNT = 2 * REVERSED
+TOO_LONG, SELF, FROM_GLOBAL, TO_GLOBAL = range(4)
+
+
+def label_id(relation: str) -> int:
+    return _LABEL_IDS.get(relation) or _LABEL_IDS.get(relation.rstrip("0123456789"), 0)
+
+
+@dataclass
+class Level:
+    """The shortest paths of one length. Each distinct sequence refers to two of the level before."""
+
+    pairs: Array
+    sequences: Array
+    """For each path: its cell in the [graphs, N, N] table, and its sequence."""
+    prefixes: Array
+    last_labels: Array
+    suffixes: Array
+    first_labels: Array
+
+
+def shortest_paths(
+    starts: Array, ends: Array, labels: Array, graphs: int, size: int
+) -> tuple[list[Level], Array]:
+    """Breadth-first search from every node of every graph at once. Node i of graph g is g * size + i.
+
+    Returns the levels, and the distances as [graphs, size, size], -1 beyond the longest path.
+    """
+    sources = np.concatenate([starts, ends])
+    order = np.argsort(sources, kind="stable")
+    targets, labels = (
+        np.concatenate([ends, starts])[order],
+        np.concatenate([labels, labels + REVERSED])[order],
+    )
+    arc_starts, columns = row_starts(sources[order], graphs * size), targets % size
+
+    at = np.arange(graphs * size)
+    rows, sequences = at * size, np.zeros(len(at), np.int64)
+    distances = np.full(graphs * size * size, -1, np.int8)
+    distances[rows + at % size] = 0
+    levels: list[Level] = []
+    earlier_ids = np.zeros(1, np.int64)
+    for length in range(1, MAX_PATH_EDGES + 1):
+        path, arc = expand(arc_starts, at)
+        pairs = rows[path] + columns[arc]
+        fresh = np.flatnonzero(distances[pairs] < 0)
+        if not len(fresh):
+            break
+        path, arc, pairs = path[fresh], arc[fresh], pairs[fresh]
+        distances[pairs] = length
+        codes = sequences[path] * LABEL_COUNT + labels[arc]
+        distinct = np.unique(codes)
+        ids = np.empty(distinct[-1] + 1, np.int64)
+        ids[distinct] = np.arange(len(distinct))
+        prefixes, last = np.divmod(distinct, LABEL_COUNT)
+        suffixes, first = prefixes, last
+        if levels:
+            suffixes = earlier_ids[levels[-1].suffixes[prefixes] * LABEL_COUNT + last]
+            first = levels[-1].first_labels[prefixes]
+        rows, at, sequences, earlier_ids = rows[path], targets[arc], ids[codes], ids
+        levels.append(Level(pairs, sequences, prefixes, last, suffixes, first))
+    return levels, distances.reshape(graphs, size, size)
+
+
+class PathEncoder(nn.Module):
+    """A bidirectional GRU over labels. A pair's vector is the mean over its shortest paths."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.labels, self.special = nn.Embedding(LABEL_COUNT, width), nn.Embedding(4, width)
+        self.onward, self.backward = nn.GRUCell(width, width), nn.GRUCell(width, width)
+        self.project = nn.Linear(2 * width, width)
+
+    def forward(self, levels: list[Level], distances: Array) -> Tensor:
+        """[graphs, N, N, width], where node 0 of each graph is the global node."""
+
+        def index(values: Array) -> Tensor:
+            return torch.from_numpy(values).to(self.special.weight.device)
+
+        tokens = np.where(distances == 0, SELF, TOO_LONG)
+        tokens[:, 0, 1:], tokens[:, 1:, 0] = FROM_GLOBAL, TO_GLOBAL
+        unreached = np.flatnonzero(distances <= 0)
+        pairs, rows, table = [unreached], [tokens.ravel()[unreached]], [self.special.weight]
+        onward = backward = self.special.weight.new_zeros(1, self.onward.hidden_size)
+        for level in levels:
+            onward = self.onward(
+                self.labels(index(level.last_labels)), onward.index_select(0, index(level.prefixes))
+            )
+            backward = self.backward(
+                self.labels(index(level.first_labels)), backward.index_select(0, index(level.suffixes))
+            )
+            pairs.append(level.pairs)
+            rows.append(level.sequences + sum(map(len, table)))
+            table.append(self.project(torch.cat([onward, backward], 1)))
+        cells = np.concatenate(pairs)
+        members = np.concatenate(rows)[np.argsort(cells, kind="stable")]
+        offsets = row_starts(cells, distances.size)[:-1]
+        means = nn.functional.embedding_bag(index(members), torch.cat(table), index(offsets), mode="mean")
+        return means.view(*distances.shape, -1)

@@ -1,0 +1,47 @@
+"""The frozen sentence encoder that gives every node, question and choice its vector."""
+
+import threading
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import torch
+
+from hopscope.core.arrays import Array
+from hopscope.core.data.cache import Shelf
+from hopscope.core.data.hub import MINILM
+
+WIDTH = 384
+
+
+class SentenceEncoder:
+    shelf = Shelf("embeddings", MINILM.version)
+
+    def __init__(self, device: torch.device) -> None:
+        self.device = device
+        self._lock = threading.Lock()
+
+    def embed(self, texts: Sequence[str]) -> Array:
+        """Unit vectors in float16, a row for each text."""
+        rows = self.shelf.get(texts, str, self._encode, "Embedding concepts and questions", 256)
+        return np.frombuffer(b"".join(rows), np.float16).reshape(-1, WIDTH)
+
+    @cached_property
+    def _parts(self) -> tuple[Any, Any]:
+        from transformers import AutoModel, AutoTokenizer
+
+        return MINILM.load(AutoTokenizer), MINILM.load(AutoModel).to(self.device).eval()
+
+    @torch.inference_mode()
+    def _encode(self, texts: Sequence[str]) -> list[bytes]:
+        with self._lock:
+            tokenizer, model = self._parts
+            tokens = tokenizer(list(texts), truncation=True, max_length=256)["input_ids"]
+        vectors = torch.empty(len(texts), WIDTH)
+        # Texts with the same number of tokens need no padding.
+        for length in set(map(len, tokens)):
+            rows = [row for row, ids in enumerate(tokens) if len(ids) == length]
+            ids = torch.tensor([tokens[row] for row in rows], device=self.device)
+            vectors[rows] = model(input_ids=ids).last_hidden_state.mean(1).cpu()
+        return [vector.tobytes() for vector in torch.nn.functional.normalize(vectors).half().numpy()]

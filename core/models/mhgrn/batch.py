@@ -1,0 +1,120 @@
+"""Lay many choices' subgraphs side by side as one graph of edge lists."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hopscope.core.arrays import Array
+from hopscope.core.contract import Graph
+from hopscope.core.knowledge.relations import GROUPS, RELATIONS
+from hopscope.core.models.base import Variant, distinct_readings
+from hopscope.core.models.features import Features, spread
+
+QUESTION, ANSWER, OTHER = range(3)
+RELATION_COUNT = 2 * len(GROUPS)
+"""Relation r carries a message from head to tail, and r + len(GROUPS) carries it back."""
+_GROUP_IDS = {name: GROUPS.index(r.group) + len(GROUPS) * r.flipped for name, r in RELATIONS.items()}
+
+
+@dataclass
+class Reading:
+    features: Features
+    relations: Array
+    cosines: Array
+    """[E]: between each edge's ends."""
+    types: Array
+    """[C, N]"""
+    matters: Array
+    """[C, E]: the edge is in the choice's graph, on some walk into an answer node."""
+
+
+def read_subgraphs(graph: Graph, features: Features, hop_count: int) -> Reading:
+    starts, ends = features.starts, features.ends
+    is_answer = features.against[:, :, 1] > 0
+    held = np.array([[edge.serves(label) for edge in graph.edges] for label in graph.concepts], bool)
+    near = is_answer.copy()
+    for _ in range(hop_count):
+        matters = held & (near[:, starts] | near[:, ends])
+        choice, edge = matters.nonzero()
+        near[choice, starts[edge]] = near[choice, ends[edge]] = True
+    vectors = features.vectors.astype(np.float32)
+    return Reading(
+        features,
+        relations=np.array([_GROUP_IDS[edge.triple.relation] for edge in graph.edges], np.int64),
+        cosines=spread((vectors @ vectors.T)[starts, ends]),
+        types=np.where(is_answer, ANSWER, np.where(features.own[:, 3] > 0, QUESTION, OTHER)),
+        matters=matters,
+    )
+
+
+class Batch:
+    """A *unit* is one choice's subgraph under one variant. Units that are alike are scored once.
+
+    Whatever does not depend on the edges is computed once for each *slot*: a node seen from a choice.
+    """
+
+    def __init__(self, variants: Sequence[Variant]) -> None:
+        readings, used = distinct_readings(variants)
+        features = [reading.features for reading in readings]
+        self.choice_counts = [len(variant.reading.types) for variant in variants]
+        self.questions = np.concatenate([np.broadcast_to(f.question, f.choices.shape) for f in features])
+        self.choices = np.concatenate([f.choices for f in features])
+        first_statement = np.cumsum([0, *(len(f.choices) for f in features)])
+        first_node = np.cumsum([0, *(len(f.own) for f in features)])
+        first_edge = np.cumsum([0, *(len(f.starts) for f in features)])
+        first_slot = np.cumsum([0, *(r.types.size for r in readings)])
+
+        units: dict[tuple[int, int, bytes], int] = {}
+        self.units_of_choices = []
+        masks = []
+        for variant, reading in zip(variants, used.tolist(), strict=True):
+            for choice, mask in enumerate(variant.reading.matters & variant.keep):
+                self.units_of_choices.append(units.setdefault((reading, choice, mask.tobytes()), len(units)))
+                if len(units) > len(masks):
+                    masks.append(mask.nonzero()[0])
+        unit_reading, unit_choice = np.array([key[:2] for key in units]).T
+        self.unit_statements = first_statement[unit_reading] + unit_choice
+        node_counts = np.diff(first_node)[unit_reading]
+        unit_first_node = np.cumsum(node_counts) - node_counts
+
+        edge_units = np.repeat(np.arange(len(masks)), [len(mask) for mask in masks])
+        local_edges = np.concatenate(masks)
+        edges = local_edges + first_edge[unit_reading][edge_units]
+        starts = np.concatenate([f.starts for f in features])[edges] + unit_first_node[edge_units]
+        ends = np.concatenate([f.ends for f in features])[edges] + unit_first_node[edge_units]
+
+        # Keep only answer nodes and the ends of edges.
+        node_units = np.repeat(np.arange(len(masks)), node_counts)
+        local_nodes = np.arange(len(node_units)) - unit_first_node[node_units]
+        slots = (first_slot[unit_reading] + unit_choice * node_counts)[node_units] + local_nodes
+        types = np.concatenate([reading.types.ravel() for reading in readings])[slots]
+        present = types == ANSWER
+        present[starts] = present[ends] = True
+        place = np.cumsum(present) - 1
+        self.node_units, self.local_nodes, self.types = (
+            node_units[present],
+            local_nodes[present],
+            types[present],
+        )
+
+        used_slots, examples, self.node_slots = np.unique(
+            slots[present], return_index=True, return_inverse=True
+        )
+        slot_nodes = (first_node[unit_reading][self.node_units] + self.local_nodes)[examples]
+        used_nodes, self.slot_vectors = np.unique(slot_nodes, return_inverse=True)
+        self.vectors = np.concatenate([f.vectors for f in features])[used_nodes]
+        self.slot_types = self.types[examples]
+        against = np.concatenate([f.against.reshape(-1, f.against.shape[2]) for f in features])
+        self.slot_features = np.hstack(
+            [np.concatenate([f.own for f in features])[slot_nodes], against[used_slots]]
+        )
+
+        relations = np.concatenate([reading.relations for reading in readings])[edges]
+        self.sources, self.targets = (
+            place[np.concatenate([starts, ends])],
+            place[np.concatenate([ends, starts])],
+        )
+        self.relations = np.concatenate([relations, (relations + len(GROUPS)) % RELATION_COUNT])
+        self.arc_edges = np.tile(local_edges, 2)
+        self.arc_cosines = np.tile(np.concatenate([reading.cosines for reading in readings])[edges], 2)

@@ -1,0 +1,125 @@
+"""A graph model with all that feeds it: from questions to graphs to the graph term."""
+
+import json
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from hopscope.core.amr.parser import Parser
+from hopscope.core.arrays import Array
+from hopscope.core.contract import Edge, Graph, Question
+from hopscope.core.data.cache import Shelf
+from hopscope.core.data.sources import DataFolder
+from hopscope.core.errors import InputError
+from hopscope.core.files import CHECKPOINTS, digest
+from hopscope.core.knowledge.store import Store, open_store
+from hopscope.core.models.base import GraphModel, Variant
+from hopscope.core.models.encoder import SentenceEncoder
+from hopscope.core.models.features import featurise
+
+CONTROLS = {
+    "no-edges": "No ConceptNet edges",
+    "shuffled": "Edges shuffled",
+    "relations-shuffled": "Relations shuffled",
+    "no-direct": "No direct question-to-choice edges",
+}
+_SHUFFLED_COLUMN = {"shuffled": "tails", "relations-shuffled": "relations"}
+# Raise this when grounding, graph building or features change, so that no stale score is served.
+PIPELINE_VERSION = 1
+
+
+class Tools:
+    """What all graph models share. Each part loads when it is first used."""
+
+    def __init__(self, data: DataFolder, device: torch.device, parser: Path | None = None) -> None:
+        self.data, self.device, self.encoder = data, device, SentenceEncoder(device)
+        self._parser_checkpoint = parser or CHECKPOINTS / "amr-parser.safetensors"
+        self._stores: dict[bool, Store] = {}
+
+    def store(self, all_relations: bool = False) -> Store:
+        if all_relations not in self._stores:
+            self._stores[all_relations] = open_store(self.data.conceptnet, all_relations)
+        return self._stores[all_relations]
+
+    @cached_property
+    def parser(self) -> Parser:
+        return Parser(self._parser_checkpoint, self.device)
+
+
+def input_key(question: Question) -> str:
+    return json.dumps(question.model_input)
+
+
+class Reasoner:
+    def __init__(self, model: GraphModel, checkpoint: str, tools: Tools, title: str = "") -> None:
+        self.model, self.tools, self.title = model.to(tools.device), tools, title or model.title
+        self.store = tools.store(model.settings.all_relations)
+        self.provenance = {
+            "checkpoint": checkpoint,
+            "conceptnet": self.store.version,
+            "encoder": tools.encoder.shelf.version,
+        } | ({"parser": tools.parser.shelf.version} if model.reads_amr else {})
+        self.version = digest(PIPELINE_VERSION, self.provenance)
+
+    def graphs(self, questions: Sequence[Question], store: Store | None = None) -> list[Graph]:
+        texts = [question.text for question in questions]
+        parses = self.tools.parser.parse(texts) if self.model.reads_amr else [""] * len(texts)
+        return [
+            self.model.build(q, store or self.store, amr) for q, amr in zip(questions, parses, strict=True)
+        ]
+
+    def read(self, questions: Sequence[Question], graphs: Sequence[Graph]) -> list[Variant]:
+        """Each graph as the model's input, less the edges that are cut."""
+        features = featurise(questions, graphs, self.store, self.tools.encoder)
+        return [
+            Variant(
+                self.model.read(graph, read), np.array([edge.status == "kept" for edge in graph.edges], bool)
+            )
+            for graph, read in zip(graphs, features, strict=True)
+        ]
+
+    @torch.no_grad()
+    def run(self, variants: Sequence[Variant]) -> list[Array]:
+        """The graph term, a log-probability for each choice, for each variant."""
+        size = self.model.variants_per_batch
+        rows = [
+            row
+            for start in range(0, len(variants), size)
+            for row in self.model(variants[start : start + size])
+        ]
+        table = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-torch.inf)
+        scores = table.cpu().double().log_softmax(1).numpy()
+        return [score[: len(row)] for score, row in zip(scores, rows, strict=True)]
+
+    def scores(self, questions: Sequence[Question], control: str | None = None) -> list[Array]:
+        """The graph term for many questions, cached."""
+        if control is not None and control not in CONTROLS:
+            raise InputError(f"there is no control {control!r}; choose from {', '.join(CONTROLS)}")
+        stores: list[Store] = []
+
+        def compute(batch: Sequence[Question]) -> list[bytes]:
+            if not stores:
+                column = _SHUFFLED_COLUMN.get(control or "")
+                stores.append(self.store.shuffled(column) if column else self.store)
+            graphs = self.graphs(batch, stores[0])
+            for graph in graphs if control in ("no-edges", "no-direct") else ():
+                for edge in graph.edges:
+                    if edge.is_fact and (control == "no-edges" or _is_direct(graph, edge)):
+                        edge.status = "cut"
+            return [scores.tobytes() for scores in self.run(self.read(batch, graphs))]
+
+        title = f"Running {self.title}" + (f": {CONTROLS[control].lower()}" if control else "")
+        rows = Shelf("graph-scores", f"{self.version} {control}").get(
+            questions, input_key, compute, title, 128
+        )
+        return [np.frombuffer(row) for row in rows]
+
+
+def _is_direct(graph: Graph, edge: Edge) -> bool:
+    start, end = graph.nodes[edge.start], graph.nodes[edge.end]
+    return any(
+        (a.side == "question" or bool(a.spans)) and bool(b.choices) for a, b in ((start, end), (end, start))
+    )

@@ -1,0 +1,76 @@
+"""The text term: a frozen language model's log-probability for each choice."""
+
+import threading
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, Protocol
+
+import numpy as np
+import torch
+
+from hopscope.core.arrays import Array
+from hopscope.core.contract import LABELS, Question
+from hopscope.core.data.cache import Shelf
+from hopscope.core.data.hub import HubModel
+
+
+class TextScorer(Protocol):
+    @property
+    def version(self) -> str: ...
+
+    def score(self, questions: Sequence[Question]) -> list[Array]: ...
+
+
+class NoText:
+    """Every choice is equally likely, so the graph alone decides."""
+
+    version = "none"
+
+    def score(self, questions: Sequence[Question]) -> list[Array]:
+        return [np.full(len(question.choices), -np.log(len(question.choices))) for question in questions]
+
+
+def prompt(question: Question) -> str:
+    options = " ".join(
+        f"({letter}) {choice.text}" for letter, choice in zip(LABELS, question.choices, strict=False)
+    )
+    return f"Question: {question.text} Options: {options} Answer:"
+
+
+class Flan:
+    """Flan-T5 reads the question with all its choices, and is scored on each choice's letter."""
+
+    def __init__(self, source: HubModel, device: torch.device) -> None:
+        self.source, self.device, self.version = source, device, source.version
+        self.shelf = Shelf(source.name.rpartition("/")[2], source.version)
+        self._lock = threading.Lock()
+
+    def score(self, questions: Sequence[Question]) -> list[Array]:
+        title = f"Scoring with {self.shelf.kind}"
+        return [
+            np.frombuffer(row, np.float32).astype(float)
+            for row in self.shelf.get(questions, prompt, self._score, title, 16)
+        ]
+
+    @cached_property
+    def _parts(self) -> tuple[Any, Any]:
+        from transformers import AutoTokenizer, T5ForConditionalGeneration
+
+        return self.source.load(AutoTokenizer), self.source.load(T5ForConditionalGeneration).to(
+            self.device
+        ).eval()
+
+    @torch.inference_mode()
+    def _score(self, questions: Sequence[Question]) -> list[bytes]:
+        with self._lock:
+            tokenizer, model = self._parts
+            inputs = tokenizer([prompt(q) for q in questions], padding=True, return_tensors="pt").to(
+                self.device
+            )
+            letters = tokenizer.convert_tokens_to_ids([f"▁{letter}" for letter in LABELS])
+            start = torch.zeros(len(questions), 1, dtype=torch.long, device=self.device)
+            logits = model(**inputs, decoder_input_ids=start, use_cache=False).logits[:, -1, letters].cpu()
+        return [
+            row[: len(q.choices)].log_softmax(0).numpy().tobytes()
+            for row, q in zip(logits, questions, strict=True)
+        ]
