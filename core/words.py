@@ -16,22 +16,19 @@ NEGATION = re.compile(
     r"\b(not|no|never|cannot|nobody|nothing|none|neither|without)\b|n['’]t\b", re.IGNORECASE
 )
 QUESTION_WORDS = ("what", "where", "why", "how", "who", "which", "when")
-STOP_WORDS = (
-    ARTICLES
-    | frozenset(QUESTION_WORDS)
-    | frozenset(
-        """about above after again against all also although always am and another any anything are aren't as at
-    be because been before being below between both but by can can't cannot could couldn't did didn't do
-    does doesn't doing don't done during each either else for from further get gets getting go goes going
-    got had has have having he her here hers herself him himself his i if in into is isn't it its itself
-    just kind likely lot may me might more most much must my myself no nor not now of off often on once
-    one only onto or other others our ours out over own probably same shall she should so some somebody
-    someone something sometimes somewhere sort such than that their theirs them themselves then there
-    these they thing things this those though through to too type under until up upon us usually very was
-    wasn't we went were weren't whether while whom whose will with won't would wouldn't you you'd you'll
-    you're you've your yours yourself""".split()  # noqa: SIM905
-    )
-)
+_FUNCTION_WORDS = """
+    about above after again against all also although always am and another any anything are aren't as
+    at be because been before being below between both but by can can't cannot could couldn't did didn't
+    do does doesn't doing don't done during each either else for from further get gets getting go goes
+    going got had has have having he her here hers herself him himself his i if in into is isn't it its
+    itself just kind likely lot may me might more most much must my myself no nor not now of off often
+    on once one only onto or other others our ours out over own probably same shall she should so some
+    somebody someone something sometimes somewhere sort such than that their theirs them themselves then
+    there these they thing things this those though through to too type under until up upon us usually
+    very was wasn't we went were weren't whether while whom whose will with won't would wouldn't you
+    you'd you'll you're you've your yours yourself
+"""
+STOP_WORDS = ARTICLES.union(QUESTION_WORDS, _FUNCTION_WORDS.split())
 
 
 class Word(NamedTuple):

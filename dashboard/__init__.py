@@ -1,0 +1,1 @@
+"""The Streamlit front end. Pages are thin: what they show comes from `hopscope.core`."""

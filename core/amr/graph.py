@@ -5,9 +5,9 @@
 ([('live-01', ((7, 11),)), ('otter', ((0, 6),))], ['live-01 ARG0 otter'])
 """
 
-import os
 import re
 from collections import Counter
+from itertools import takewhile
 
 from penman.models import amr as amr_model
 
@@ -115,5 +115,5 @@ def _is_same_word(part: str, word: Word) -> bool:
 
 
 def _shares_stem(part: str, word: Word) -> bool:
-    shared = len(os.path.commonprefix([part, word.text]))
+    shared = sum(takewhile(bool, map(str.__eq__, part, word.text)))
     return shared >= _MIN_SHARED_STEM and shared >= min(len(part), len(word.lemma)) - 2

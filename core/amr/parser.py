@@ -17,6 +17,7 @@ import torch
 from hopscope.core.amr.notation import EMPTY, join_sentences, read_penman
 from hopscope.core.amr.weights import amrlib_folder
 from hopscope.core.data.cache import Shelf
+from hopscope.core.data.hub import quieten_transformers
 from hopscope.core.errors import InputError
 from hopscope.core.files import digest, file_digest
 
@@ -48,9 +49,8 @@ class Parser:
     @cached_property
     def _amrlib(self) -> Any:
         import amrlib
-        from transformers.utils.logging import disable_progress_bar
 
-        disable_progress_bar()
+        quieten_transformers()
         logging.getLogger("amrlib").setLevel(logging.CRITICAL)
         folder = str(amrlib_folder(self.checkpoint))
         return amrlib.load_stog_model(

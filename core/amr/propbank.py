@@ -4,6 +4,7 @@ import csv
 import io
 import zipfile
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -11,6 +12,7 @@ import requests
 
 from hopscope.core.data.downloads import USE_A_FOLDER, failure, get
 from hopscope.core.data.reading import read_text
+from hopscope.core.data.sources import DataFolder, download_folder
 from hopscope.core.errors import DownloadError
 from hopscope.core.files import file_digest, replacing
 from hopscope.core.progress import report
@@ -31,7 +33,18 @@ class Sense:
     roles: dict[str, str]
 
 
-def read_senses(path: Path) -> dict[str, Sense]:
+def downloaded_table() -> Path:
+    return download_folder().path / TABLE
+
+
+def find_senses(data: DataFolder) -> dict[str, Sense]:
+    """From the data folder, or else from the download. Empty if there is neither."""
+    found = data.find_all(TABLE) + download_folder().find_all(TABLE)
+    return _read_senses(found[0]) if found else {}
+
+
+@cache
+def _read_senses(path: Path) -> dict[str, Sense]:
     rows = csv.DictReader(io.StringIO(read_text(path)), delimiter="\t", quoting=csv.QUOTE_NONE)
     return {
         row["frame"]: Sense(
@@ -42,7 +55,10 @@ def read_senses(path: Path) -> dict[str, Sense]:
     }
 
 
-def download_senses(target: Path) -> None:
+def download_senses() -> None:
+    target = downloaded_table()
+    if target.exists():
+        return
     title = "Downloading PropBank's senses"
     report(title)
     try:

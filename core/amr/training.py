@@ -9,6 +9,7 @@ import re
 from functools import cache
 from pathlib import Path
 
+import penman
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
@@ -17,14 +18,16 @@ from transformers import AutoTokenizer, T5ForConditionalGeneration
 
 from hopscope.core.amr.corpora import TRAINING_WEIGHTS, read_corpus
 from hopscope.core.amr.linearise import SPACE, choose_new_tokens, encode_piece, extend_tokenizer, linearise
+from hopscope.core.amr.weights import save_parser
+from hopscope.core.data.hub import FLAN_SMALL
 from hopscope.core.fitting import fit
 
-BASE_MODEL = "google/flan-t5-small"
 STEPS = 4200
 BATCH_TOKENS = 1500
 MAX_GRAPH_TOKENS = 110
 # T5's tensors differ a hundredfold in scale, so each learns in proportion to its own.
-RELATIVE_RATE = 2.5e-3
+RELATIVE_RATE, NEW_TOKEN_BOOST = 2.5e-3, 4
+END, UNKNOWN = 1, 2  # T5's ids for </s> and <unk>.
 
 Pair = tuple[list[int], list[int]]
 
@@ -100,61 +103,57 @@ def plan_batches(corpora: dict[str, list[Pair]], steps: int) -> list[list[Pair]]
     return plan
 
 
-def train_parser(
-    data_folder: Path, state_file: Path, device: torch.device, steps: int = STEPS
-) -> tuple[Student, list[str]]:
-    torch.manual_seed(0)
-    trees = {name: read_corpus(name, data_folder) for name in TRAINING_WEIGHTS}
-    pieces = {name: [linearise(tree) for tree in corpus] for name, corpus in trees.items()}
-    original: Tokenizer = AutoTokenizer.from_pretrained(BASE_MODEL).backend_tokenizer
-    public = (
-        graph for name, corpus in pieces.items() if not name.startswith("questions") for graph in corpus
-    )
-    new_tokens = choose_new_tokens(public, original)
-    tokenizer = extend_tokenizer(original, new_tokens)
+def encode_corpora(trees: dict[str, list[penman.Tree]], tokenizer: Tokenizer) -> dict[str, list[Pair]]:
+    """Long graphs cost much and teach little about questions, so they are left out."""
     encode = cache(lambda piece: encode_piece(piece, tokenizer))
-    end, unknown, known = (
-        original.token_to_id("</s>"),
-        original.token_to_id("<unk>"),
-        original.get_vocab_size(),
-    )
-
-    corpora: dict[str, list[Pair]] = {}
+    corpora = {}
     for name, corpus in trees.items():
         sentences = tokenizer.encode_batch([as_typed(tree.metadata["snt"]) for tree in corpus])
-        graphs = [[token for piece in graph for token in encode(piece)] + [end] for graph in pieces[name]]
+        graphs = [[token for piece in linearise(tree) for token in encode(piece)] + [END] for tree in corpus]
         corpora[name] = [
             (sentence.ids, graph)
             for sentence, graph in zip(sentences, graphs, strict=True)
-            if len(graph) <= MAX_GRAPH_TOKENS and unknown not in graph
+            if len(graph) <= MAX_GRAPH_TOKENS and UNKNOWN not in graph
         ]
-    used = {token for corpus in corpora.values() for pair in corpus for token in pair[0] + pair[1]}
-    base = T5ForConditionalGeneration.from_pretrained(
-        BASE_MODEL, dropout_rate=0.0, dense_act_fn="gelu_pytorch_tanh"
-    )
+    return corpora
+
+
+def _learning_rate(name: str, tensor: Tensor) -> float:
+    scale = tensor.detach().square().mean().sqrt().item()
+    return RELATIVE_RATE * scale * (NEW_TOKEN_BOOST if name.startswith("new_") else 1)
+
+
+def train_parser(
+    data_folder: Path, output: Path, state_file: Path, device: torch.device, steps: int = STEPS
+) -> None:
+    torch.manual_seed(0)
+    trees = {name: read_corpus(name, data_folder) for name in TRAINING_WEIGHTS}
+    original: Tokenizer = FLAN_SMALL.load(AutoTokenizer).backend_tokenizer
+    public = (tree for name, corpus in trees.items() if not name.startswith("questions") for tree in corpus)
+    new_tokens = choose_new_tokens(map(linearise, public), original)
+    corpora = encode_corpora(trees, extend_tokenizer(original, new_tokens))
+
+    known = original.get_vocab_size()
+    used = {
+        token
+        for corpus in corpora.values()
+        for pair in corpus
+        for token in pair[0] + pair[1]
+        if token < known
+    }
+    base = FLAN_SMALL.load(T5ForConditionalGeneration, dropout_rate=0.0, dense_act_fn="gelu_pytorch_tanh")
     spellings = [original.encode(t.replace(SPACE, " "), add_special_tokens=False).ids for t in new_tokens]
-    student = Student(base, spellings, torch.tensor(sorted(t for t in used if t < known)), known).to(device)
-    groups = [
-        {
-            "params": [tensor],
-            "lr": RELATIVE_RATE
-            * tensor.detach().square().mean().sqrt().item()
-            * (4 if name.startswith("new_") else 1),
-        }
-        for name, tensor in student.named_parameters()
-        if tensor.requires_grad
-    ]
+    student = Student(base, spellings, torch.tensor(sorted(used)), known).to(device)
+    trained = {name: tensor for name, tensor in student.named_parameters() if tensor.requires_grad}
+    groups = [{"params": [tensor], "lr": _learning_rate(name, tensor)} for name, tensor in trained.items()]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
     plan = plan_batches(corpora, steps)
 
     def loss_at(step: int) -> Tensor:
-        sides = [
-            pad_sequence([torch.tensor(ids) for ids in side], batch_first=True)
-            for side in zip(*plan[step], strict=True)
-        ]
+        sides = ([torch.tensor(ids) for ids in side] for side in zip(*plan[step], strict=True))
         with torch.autocast(device.type, torch.bfloat16):
-            loss: Tensor = student(*(side.to(device) for side in sides))
+            loss: Tensor = student(*(pad_sequence(side, batch_first=True).to(device) for side in sides))
         return loss
 
     fit(student, optimizer, loss_at, steps, state_file, "Training the AMR parser")
-    return student, new_tokens
+    save_parser(trained, new_tokens, output)

@@ -1,6 +1,7 @@
-"""The parser's checkpoint: a 4-bit difference from Flan-T5 small, merged into amrlib's layout on first use."""
+"""The parser's checkpoint: a 4-bit difference from Flan-T5 small, merged for amrlib on first use."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 
 import torch
@@ -35,7 +36,7 @@ def unpack(packed: Tensor, steps: Tensor) -> Tensor:
     return ((torch.stack([packed // 16, packed % 16], dim=2).flatten(1) - 7.5) * steps.float()).flatten()
 
 
-def save_parser(trained: dict[str, Tensor], new_tokens: list[str], path: Path) -> None:
+def save_parser(trained: Mapping[str, Tensor], new_tokens: list[str], path: Path) -> None:
     base = load_file(FLAN_SMALL.folder() / "model.safetensors")
     tensors = {}
     for name, tensor in trained.items():

@@ -1,0 +1,1 @@
+"""Runs, their errors and causes, slices and notes."""

@@ -1,0 +1,31 @@
+"""The `hopscope` command. Bad input exits with 2 and one line; other failures exit with 1."""
+
+import json
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+
+from hopscope.core.cli.arguments import build_parser
+from hopscope.core.errors import HopscopeError, InputError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        options = build_parser().parse_args(arguments)
+        from hopscope.core.cli.terminal import showing_progress
+
+        # Commands are named, not imported, so that each loads only what it needs.
+        command = pkgutil.resolve_name(f"hopscope.core.cli.{options.command}")
+        with showing_progress():
+            result = command(options)
+        if result is not None:
+            print(json.dumps(result.data) if options.json else result.text, flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (HopscopeError, OSError) as error:
+        print("hopscope:", " ".join(str(error).split()), file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

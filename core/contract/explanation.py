@@ -1,8 +1,10 @@
 """A model's answer and the evidence for it. It can be saved, loaded and drawn without the model."""
 
 import json
+import os
+import pkgutil
 from dataclasses import asdict, dataclass, field
-from typing import Self
+from typing import Any, Self
 
 from hopscope.core.contract.edits import NO_EDITS, Edits
 from hopscope.core.contract.graph import Graph, Source, Triple
@@ -10,6 +12,11 @@ from hopscope.core.contract.question import Question
 from hopscope.core.errors import InputError
 
 FORMAT = 1
+
+
+def _drawing(name: str) -> Any:
+    """Looked up by name, as the contract lies beneath the code that draws it."""
+    return pkgutil.resolve_name(f"hopscope.core.sharing.export:{name}")
 
 
 @dataclass(slots=True)
@@ -93,6 +100,13 @@ class Explanation:
     def ranked(self) -> list[ChoiceResult]:
         """The choices, most probable first."""
         return sorted(self.choices, key=lambda c: (c.label != self.prediction, -(c.probability or 0)))
+
+    def save(self, path: os.PathLike[str] | str) -> None:
+        """Write `.html`, `.svg`, `.png`, `.pdf` or `.json`."""
+        _drawing("save_explanation")(self, path)
+
+    def _repr_html_(self) -> str:
+        return str(_drawing("notebook_html")(self))
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

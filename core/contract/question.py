@@ -32,7 +32,7 @@ class Question:
     concept: str | None = None
 
     def __post_init__(self) -> None:
-        _check_text("the question", self.text, MAX_QUESTION_LENGTH)
+        check_question_text(self.text)
         _check_count(len(self.choices))
         for choice in self.choices:
             _check_text(f"choice {choice.label}", choice.text, MAX_CHOICE_LENGTH)
@@ -59,6 +59,10 @@ class Question:
 
     def choice(self, label: str) -> Choice:
         return self.choices[self.labels.index(label)]
+
+
+def check_question_text(text: str) -> None:
+    _check_text("the question", text, MAX_QUESTION_LENGTH)
 
 
 def _check_count(count: int) -> None:

@@ -9,6 +9,7 @@ import json
 import sqlite3
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -23,6 +24,10 @@ from hopscope.core.progress import batches
 Item = TypeVar("Item")
 SEED_FOLDER = ASSETS / "seed"
 _KEYS_PER_QUERY = 5000
+may_store: ContextVar[bool] = ContextVar("may_store", default=True)
+"""False for a read-only server's visitors, whose results stay in bounded memory and off its disk."""
+_in_memory: dict[tuple[str, bytes], bytes] = {}
+_MAX_IN_MEMORY = 200_000
 
 
 @dataclass(frozen=True)
@@ -38,13 +43,18 @@ class Shelf:
     def find(self, texts: Iterable[str]) -> dict[str, bytes]:
         """The results that are already known."""
         seed, keys = _seed(self.kind), {self.key(text): text for text in texts}
-        found = {keys[key]: seed[key] for key in keys if key in seed}
-        rest = [key for key in keys if key not in seed]
+        held = {key: seed.get(key) or _in_memory.get((self.kind, key)) for key in keys}
+        found = {keys[key]: value for key, value in held.items() if value is not None}
+        rest = [key for key, value in held.items() if value is None]
         for start in range(0, len(rest), _KEYS_PER_QUERY):
             some = rest[start : start + _KEYS_PER_QUERY]
             query = f"SELECT key, value FROM results WHERE key IN ({','.join('?' * len(some))})"
             found |= {keys[key]: value for key, value in self._execute(query, some)}
         return found
+
+    def has_all(self, texts: Iterable[str]) -> bool:
+        wanted = set(texts)
+        return len(self.find(wanted)) == len(wanted)
 
     def get(
         self,
@@ -62,7 +72,7 @@ class Shelf:
         for batch in batches(sorted(missing, key=len), batch_size, title):
             results = dict(zip(batch, compute([missing[text] for text in batch]), strict=True))
             rows = [(self.key(text), value) for text, value in results.items()]
-            self._execute("INSERT OR REPLACE INTO results VALUES (?, ?)", rows, many=True)
+            self._store(rows)
             found |= results
         return [found[text] for text in names]
 
@@ -84,6 +94,14 @@ class Shelf:
         table = pa.table({"key": [key for key, _ in rows], "value": [value for _, value in rows]})
         with replacing(folder / f"{self.kind}.parquet") as draft:
             pq.write_table(table, draft, compression="zstd", use_dictionary=False)
+
+    def _store(self, rows: list[tuple[bytes, bytes]]) -> None:
+        if may_store.get():
+            self._execute("INSERT OR REPLACE INTO results VALUES (?, ?)", rows, many=True)
+            return
+        if len(_in_memory) > _MAX_IN_MEMORY:
+            _in_memory.clear()
+        _in_memory.update({(self.kind, key): value for key, value in rows})
 
     def _execute(self, query: str, values: Sequence[Any], many: bool = False) -> list[Any]:
         path = cache_folder() / "results" / f"{self.kind}.sqlite"

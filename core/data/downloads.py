@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import requests
 from filelock import FileLock
 
-from hopscope.core.data.sources import DataFolder, download_folder
+from hopscope.core.data.sources import download_folder
 from hopscope.core.errors import DownloadError
 from hopscope.core.files import file_digest
 from hopscope.core.progress import report
@@ -69,11 +69,9 @@ def missing_downloads() -> list[Download]:
     return [item for item in OFFICIAL if not (download_folder().path / item.path).exists()]
 
 
-def download_all(items: Sequence[Download]) -> DataFolder:
-    folder = download_folder()
+def download_all(items: Sequence[Download]) -> None:
     for item in items:
-        download(item, folder.path / item.path)
-    return folder
+        download(item, download_folder().path / item.path)
 
 
 def download(item: Download, target: Path) -> None:

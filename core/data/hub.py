@@ -2,6 +2,8 @@
 
 import io
 import os
+from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,8 +13,14 @@ from hopscope.core.errors import DownloadError
 from hopscope.core.progress import current_listener
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
 _FILES = ("config.json", "tokenizer_config.json", "tokenizer.json", "model.safetensors")
+
+
+def quieten_transformers() -> None:
+    from transformers.utils import logging
+
+    logging.disable_progress_bar()
+    logging.set_verbosity_error()
 
 
 @dataclass(frozen=True)
@@ -34,14 +42,17 @@ class HubModel:
         return Path(str(paths[0])).parent if all(isinstance(path, str) for path in paths) else None
 
     def folder(self) -> Path:
-        return self.local_folder() or self._download()
+        if found := self.local_folder():
+            return found
+        if not may_download.get()(self):
+            raise DownloadNeeded(self)
+        return self._download()
 
     def load(self, kind: Any, **options: Any) -> Any:
         """The model or tokenizer of this transformers class."""
-        from transformers.utils import logging
-
-        logging.disable_progress_bar()
-        return kind.from_pretrained(self.folder(), **options)
+        folder = self.folder()
+        quieten_transformers()
+        return kind.from_pretrained(folder, **options)
 
     def _download(self) -> Path:
         from huggingface_hub import hf_hub_download
@@ -69,6 +80,17 @@ class HubModel:
         listener(title, size, size)
         return Path(paths[0]).parent
 
+
+class DownloadNeeded(DownloadError):
+    def __init__(self, model: HubModel) -> None:
+        super().__init__(
+            f"this needs {model.name}, a download of {megabytes(model.size)} from huggingface.co"
+        )
+        self.model = model
+
+
+may_download: ContextVar[Callable[[HubModel], bool]] = ContextVar("may_download", default=lambda model: True)
+"""The dashboard narrows this, so that it asks before a large download."""
 
 MINILM = HubModel(
     "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 91_300_000

@@ -18,20 +18,17 @@ class DataFolder:
     def is_sample(self) -> bool:
         return self == SAMPLE
 
-    def find(self, *patterns: str) -> Path | None:
-        """The first file that matches, compressed or not."""
-        matches = (
-            m for p in patterns for suffix in ("", *OPENERS) for m in sorted(self.path.glob(p + suffix))
-        )
-        return next(matches, None)
+    def find_all(self, pattern: str) -> list[Path]:
+        """The files that match, compressed or not."""
+        return [path for suffix in ("", *OPENERS) for path in sorted(self.path.glob(pattern + suffix))]
 
-    def require(self, *patterns: str) -> Path:
+    def require(self, pattern: str) -> Path:
         if not self.path.is_dir():
             raise InputError(f"the data folder {self.path} does not exist; give --data DIR, or --data sample")
-        if found := self.find(*patterns):
-            return found
+        if found := self.find_all(pattern):
+            return found[0]
         hint = "; get the real data with `hopscope prepare --download`" if self.is_sample else ""
-        raise InputError(f"{'the sample' if self.is_sample else self.path} has no {patterns[0]}{hint}")
+        raise InputError(f"{'the sample' if self.is_sample else self.path} has no {pattern}{hint}")
 
     def split(self, name: str) -> Path:
         return self.require(f"commonsenseqa/{name}_rand_split*.jsonl")

@@ -1,0 +1,1 @@
+"""Edits, effects, contrasts and faithfulness, written once for every model."""

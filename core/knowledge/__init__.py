@@ -1,0 +1,1 @@
+"""ConceptNet: its store, grounding and subgraphs."""

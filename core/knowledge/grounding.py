@@ -38,11 +38,25 @@ def find_mentions(text: str, store: Store) -> list[Mention]:
 def ground_choice(text: str, store: Store) -> list[str]:
     """A choice is its whole text, even if that is a stop word, and then its parts, longest first."""
     words = split_words(text)
-    content = [word for word in words if word.text not in ARTICLES] or words
-    wholes = [concept_name(text), *(_spellings(content) if content else ())]
     parts = sorted(_phrases(words), key=lambda mention: -mention.concept.count("_"))
-    found = _known([Mention(0, len(text), name) for name in wholes] + parts, store)
-    return list(dict.fromkeys(mention.concept for mention in found))
+    return _concepts(_wholes(text, words) + parts, store)
+
+
+def whole_concepts(text: str, store: Store) -> list[str]:
+    """The concepts that stand for the whole of a text, its exact wording first."""
+    return _concepts(_wholes(text, split_words(text)), store)
+
+
+def _wholes(text: str, words: list[Word]) -> list[Mention]:
+    content = [word for word in words if word.text not in ARTICLES] or words
+    return [
+        Mention(0, len(text), name)
+        for name in (concept_name(text), *(_spellings(content) if content else ()))
+    ]
+
+
+def _concepts(mentions: list[Mention], store: Store) -> list[str]:
+    return list(dict.fromkeys(mention.concept for mention in _known(mentions, store)))
 
 
 def _phrases(words: list[Word]) -> list[Mention]:

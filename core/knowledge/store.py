@@ -40,7 +40,7 @@ class Links(NamedTuple):
 class Store:
     def __init__(self, arrays: dict[str, Array], version: str) -> None:
         self.arrays, self.version = arrays, version
-        self._starts, self._names = arrays["starts"], memoryview(arrays["names"])
+        self._starts, self._names = arrays["starts"], arrays["names"].data
 
     @property
     def triple_count(self) -> int:
@@ -56,6 +56,9 @@ class Store:
         starts = self.arrays["name_starts"]
         bounds = zip(starts[ids].tolist(), starts[ids + 1].tolist(), strict=True)
         return [str(self._names[start:end], "utf-8") for start, end in bounds]
+
+    def all_names(self) -> list[str]:
+        return self.names(np.arange(len(self.arrays["hashes"])))
 
     def degrees(self, ids: Array) -> Array:
         return np.where(ids >= 0, self._starts[ids + 1] - self._starts[ids], 0)

@@ -1,4 +1,4 @@
-"""MHGRN's subgraphs: for each choice, the grounded concepts, their common neighbours, and all edges among them."""
+"""A subgraph for each choice: the grounded concepts, their common neighbours, and all edges among them."""
 
 import numpy as np
 

@@ -52,6 +52,9 @@ class Flan:
             for row in self.shelf.get(questions, prompt, self._score, title, 16)
         ]
 
+    def has_scored(self, questions: Sequence[Question]) -> bool:
+        return self.shelf.has_all(map(prompt, questions))
+
     @cached_property
     def _parts(self) -> tuple[Any, Any]:
         from transformers import AutoTokenizer, T5ForConditionalGeneration

@@ -67,7 +67,7 @@ class Batch:
 
         units: dict[tuple[int, int, bytes], int] = {}
         self.units_of_choices = []
-        masks = []
+        masks: list[Array] = []
         for variant, reading in zip(variants, used.tolist(), strict=True):
             for choice, mask in enumerate(variant.reading.matters & variant.keep):
                 self.units_of_choices.append(units.setdefault((reading, choice, mask.tobytes()), len(units)))

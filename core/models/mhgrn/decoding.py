@@ -99,7 +99,8 @@ def heat_maps(run: Pass, graph: Graph, node_ids: list[str]) -> list[HeatMap]:
         ),
         HeatMap(
             "Transition weights",
-            "The factor for following one relation (row) with another (column). It is the same for every question.",
+            "The factor for following one relation (row) with another (column). "
+            "It is the same for every question.",
             relations,
             relations,
             values(run.walks.transitions)[np.ix_(present, present)],
@@ -107,7 +108,8 @@ def heat_maps(run: Pass, graph: Graph, node_ids: list[str]) -> list[HeatMap]:
         ),
         HeatMap(
             "Hop and pooling weights",
-            "For each concept of a choice: the weight of each walk length, and the concept's share of the choice.",
+            "For each concept of a choice: "
+            "the weight of each walk length, and the concept's share of the choice.",
             [
                 f"{labels[batch.node_units[node]]} · {plain(node_ids[batch.local_nodes[node]])}"
                 for node in answers

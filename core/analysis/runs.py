@@ -1,0 +1,184 @@
+"""A run: one system's predictions on a set of questions. Saved runs are Parquet with a manifest."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from hopscope.core.arrays import Array
+from hopscope.core.contract import Question
+from hopscope.core.errors import InputError
+from hopscope.core.explain.case import System
+from hopscope.core.files import checked_name, digest, replacing, work_folder
+from hopscope.core.models.registry import TEXT_MODELS, model_names
+from hopscope.core.models.scoring import best, combine
+from hopscope.core.statistics import Estimate, rate_estimate
+
+FORMAT = 1
+_SCORES = pa.list_(pa.float64())
+_SCHEMA = pa.schema(
+    {"id": pa.string(), "question": pa.string(), "prediction": pa.string()}
+    | dict.fromkeys(("probabilities", "text_scores", "graph_scores"), _SCORES)
+    | {"paths": pa.string()}
+)
+
+
+@dataclass
+class Outcome:
+    question: Question
+    prediction: str
+    probabilities: list[float] | None = None
+    text_scores: list[float] | None = None
+    graph_scores: list[float] | None = None
+    paths: str | None = None
+    """An imported model's scored paths, as JSON."""
+
+    @property
+    def is_right(self) -> bool | None:
+        return None if self.question.answer is None else self.prediction == self.question.answer
+
+    def pick(self, scores: list[float] | None) -> str | None:
+        """The label that these scores would choose alone."""
+        return None if scores is None else self.question.labels[best(np.array(scores))]
+
+
+@dataclass
+class Run:
+    name: str
+    outcomes: list[Outcome]
+    manifest: dict[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def by_id(self) -> dict[str, Outcome]:
+        return {outcome.question.id: outcome for outcome in self.outcomes}
+
+    @property
+    def predictions(self) -> dict[str, str]:
+        return {outcome.question.id: outcome.prediction for outcome in self.outcomes}
+
+    @cached_property
+    def marks(self) -> dict[str, bool]:
+        """Right or wrong, for each question that has an answer."""
+        return {o.question.id: o.is_right for o in self.outcomes if o.is_right is not None}
+
+    @property
+    def accuracy(self) -> Estimate | None:
+        return rate_estimate(sum(self.marks.values()), len(self.marks)) if self.marks else None
+
+
+def evaluate(system: System, questions: Sequence[Question], control: str | None = None) -> Run:
+    reasoner = system.reasoner
+    outcomes = []
+    for question, graph, text in zip(
+        questions, reasoner.scores(questions, control), system.text.score(questions), strict=True
+    ):
+        probabilities = combine(text, graph, system.weight)
+        text_scores = None if system.text_model == "none" else text.tolist()
+        outcomes.append(
+            Outcome(
+                question,
+                question.labels[best(probabilities)],
+                probabilities.tolist(),
+                text_scores,
+                graph.tolist(),
+            )
+        )
+    settings = {
+        "model": reasoner.title,
+        "text_model": system.text_model,
+        "weight": system.weight,
+        "control": control,
+    }
+    hashes = {"text_version": system.text.version, "questions": digest([q.model_input for q in questions])}
+    name = reasoner.title + ("" if system.text_model == "none" else f" + {system.text_model}")
+    return Run(name, outcomes, settings | reasoner.provenance | hashes)
+
+
+def text_alone(run: Run) -> Run:
+    """What the run's text model answers with no graph."""
+    outcomes = [
+        Outcome(o.question, str(o.pick(o.text_scores)), np.exp(o.text_scores).tolist())
+        for o in run.outcomes
+        if o.text_scores is not None
+    ]
+    return Run(f"{run.manifest.get('text_model')} alone", outcomes)
+
+
+def run_file(name: str) -> Path:
+    return work_folder() / "runs" / f"{checked_name(name)}.parquet"
+
+
+def saved_runs() -> list[str]:
+    return sorted(path.stem for path in run_file("any").parent.glob("*.parquet"))
+
+
+def check_run_name(name: str, overwrite: bool) -> None:
+    if checked_name(name).lower() in (*model_names(), *TEXT_MODELS):
+        raise InputError(f"{name!r} is a model's name; choose another for the run")
+    if run_file(name).exists() and not overwrite:
+        raise InputError(f"a run named {name!r} exists; choose another name, or replace it with --overwrite")
+
+
+def save_run(run: Run, name: str, overwrite: bool = False) -> Run:
+    rows = [vars(o) | {"id": o.question.id, "question": digest(o.question.model_input)} for o in run.outcomes]
+    manifest = run.manifest | {"format": FORMAT, "has_scores": all(o.probabilities for o in run.outcomes)}
+    table = pa.Table.from_pylist(rows, _SCHEMA.with_metadata({"hopscope": json.dumps(manifest)}))
+    # Saving the same results again loses nothing.
+    check_run_name(name, overwrite or (run_file(name).exists() and _read(name)[0] == table.to_pylist()))
+    with replacing(run_file(name)) as draft:
+        pq.write_table(table, draft)
+    return replace(run, name=name, manifest=manifest)
+
+
+def load_run(name: str, questions: Sequence[Question]) -> Run:
+    """The saved run on those of the questions that it answered. Both id and wording must match."""
+    rows, manifest = _read(name)
+    saved = {(row.pop("id"), row.pop("question")): row for row in rows}
+    matches = ((question, saved.get((question.id, digest(question.model_input)))) for question in questions)
+    return Run(name, [Outcome(question, **row) for question, row in matches if row], manifest)
+
+
+def _read(name: str) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+    try:
+        table = pq.ParquetFile(run_file(name)).read()
+        manifest = json.loads((table.schema.metadata or {})[b"hopscope"])
+    except (OSError, KeyError, ValueError):
+        raise InputError(f"the run {run_file(name)} is missing or damaged") from None
+    if manifest["format"] > FORMAT:
+        raise InputError(f"the run {name!r} has format {manifest['format']}; it needs a newer Hopscope")
+    return table.to_pylist(), manifest
+
+
+class SavedScores:
+    """A saved run's probabilities, serving as the text term."""
+
+    def __init__(self, name: str) -> None:
+        rows, _ = _read(name)
+        if any(row["probabilities"] is None for row in rows):
+            raise InputError(f"{name!r} has labels but no per-choice scores, so it cannot be the text term")
+        self.name, self._scores = name, {row["question"]: row["probabilities"] for row in rows}
+        self.version = digest(self._scores)
+
+    def covers(self, question: Question) -> bool:
+        return digest(question.model_input) in self._scores
+
+    def score(self, questions: Sequence[Question]) -> list[Array]:
+        if missing := [question.id for question in questions if not self.covers(question)]:
+            raise InputError(
+                f"{self.name!r} has no scores for {missing[0]} as worded; choose another text model"
+            )
+        return [np.log(np.maximum(self._scores[digest(q.model_input)], 1e-9)) for q in questions]
+
+
+def has_scores(name: str) -> bool:
+    """Whether a saved run can serve as the text term."""
+    try:
+        return bool(json.loads(pq.read_schema(run_file(name)).metadata[b"hopscope"])["has_scores"])
+    except (OSError, KeyError, TypeError, ValueError):
+        return False

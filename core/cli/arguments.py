@@ -1,0 +1,144 @@
+"""The commands and their options."""
+
+from argparse import SUPPRESS, ArgumentParser
+from pathlib import Path
+from typing import NoReturn
+
+from hopscope.core.errors import InputError
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see `{self.prog} --help`")
+
+
+def _add_shared(parser: ArgumentParser, default: object = None) -> None:
+    parser.add_argument(
+        "--data", metavar="DIR", default=default, help="a data folder, or `sample`; it is remembered"
+    )
+    parser.add_argument(
+        "--device", default=default, help="cuda, mps or cpu (default: the first that is there)"
+    )
+    parser.add_argument("--parser", metavar="FILE", default=default, help="an AMR parser from `train parser`")
+
+
+def _add_system(parser: ArgumentParser, text_model: str = "flan-t5-large") -> None:
+    parser.add_argument(
+        "--model", default="acp", help="acp (default), mhgrn, relation-count, or a name of yours"
+    )
+    parser.add_argument(
+        "--text-model",
+        default=text_model,
+        help=f"flan-t5-large, flan-t5-base, none or an imported run (default: {text_model})",
+    )
+    parser.add_argument(
+        "--weight", type=float, help="of the graph term (default: 0.5, or 1 with no text model)"
+    )
+    _add_questions(parser)
+
+
+def _add_questions(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--questions", type=Path, metavar="FILE", help="JSON Lines or CSV, in place of the dev set"
+    )
+
+
+def _add_case(parser: ArgumentParser) -> None:
+    parser.add_argument("id", nargs="?", metavar="ID", help="a question's id")
+    parser.add_argument("--question", metavar="TEXT", help="a new question, in place of an id")
+    parser.add_argument(
+        "--choice", action="append", default=[], metavar="TEXT", help="one of its 2 to 8 choices"
+    )
+    _add_system(parser)
+    for name, metavar, text in (
+        ("--remove", "HEAD,RELATION,TAIL", "cut an edge"),
+        ("--add", "HEAD,RELATION,TAIL", "add a triple"),
+        ("--remove-node", "NODE", "cut all edges of a node"),
+        ("--remove-relation", "RELATION", "switch a relation off"),
+    ):
+        parser.add_argument(name, action="append", default=[], metavar=metavar, help=f"{text}; may repeat")
+    parser.add_argument("--amr", type=Path, metavar="FILE", help="PENMAN to use in place of the parser's")
+
+
+def build_parser() -> ArgumentParser:
+    top = _Parser(
+        prog="hopscope",
+        description=(
+            "See why a graph-reasoning model answered as it did. With no command, start the dashboard."
+        ),
+    )
+    top.set_defaults(command="serve:serve")
+    top.add_argument("--port", type=int, help="default: 8501, or the next that is free")
+    top.add_argument(
+        "--host", default="127.0.0.1", help="default: 127.0.0.1; beyond loopback, visitors only read"
+    )
+    top.add_argument(
+        "--allow-writes", action="store_true", help="let visitors beyond loopback store and download"
+    )
+    top.add_argument("--read-only", action="store_true", help="read-only on loopback too, as behind a proxy")
+    top.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    _add_shared(top)
+    commands = top.add_subparsers(metavar="COMMAND")
+
+    def command(name: str, target: str, summary: str) -> ArgumentParser:
+        parser = commands.add_parser(name, help=summary, description=summary)
+        parser.set_defaults(command=target)
+        parser.add_argument("--json", action="store_true", help="print JSON")
+        _add_shared(parser, SUPPRESS)
+        return parser
+
+    prepare = command(
+        "prepare", "preparing:prepare", "build the ConceptNet store and run the models on the dev set"
+    )
+    prepare.add_argument("--download", action="store_true", help="fetch the official data first")
+
+    explain = command("explain", "explaining:explain", "explain one answer, with or without edits")
+    _add_case(explain)
+    explain.add_argument("--against", metavar="LABEL", help="find the fewest cuts that put this choice ahead")
+
+    export = command(
+        "export", "explaining:export", "write an explanation as .html, .svg, .png, .pdf or .json"
+    )
+    _add_case(export)
+    export.add_argument("--output", type=Path, metavar="FILE", required=True)
+    export.add_argument(
+        "--stage", default="attention", help="amr, expansion, pruned, subgraph, attention or paths"
+    )
+    export.add_argument(
+        "--width", choices=["attention", "effect"], default="attention", help="what sets edge width"
+    )
+    export.add_argument("--reveal", action="store_true", help="do not mask offensive words")
+
+    evaluate = command("evaluate", "analysing:evaluate", "measure accuracy")
+    _add_system(evaluate)
+    evaluate.add_argument("--control", choices=["no-edges", "shuffled", "relations-shuffled", "no-direct"])
+    evaluate.add_argument("--save", metavar="NAME", help="keep the run under this name")
+    evaluate.add_argument("--overwrite", action="store_true", help="replace a run of that name")
+
+    errors = command("errors", "analysing:errors", "list the wrong answers and their causes")
+    _add_system(errors)
+    errors.add_argument("--csv", type=Path, metavar="FILE", help="write them to a CSV file too")
+
+    _add_system(command("faithfulness", "analysing:faithfulness", "test attention by cutting edges"), "none")
+
+    importing = command("import", "analysing:import_predictions", "read another model's predictions")
+    importing.add_argument("file", type=Path, metavar="FILE", help="leaderboard CSV, or JSON Lines")
+    importing.add_argument("--name", required=True, help="use it later as --model NAME or --text-model NAME")
+    importing.add_argument("--overwrite", action="store_true", help="replace a run of that name")
+    _add_questions(importing)
+
+    parse = command("parse", "parsing:parse", "parse a question a line into AMR")
+    parse.add_argument("file", type=Path, metavar="FILE")
+
+    train = command("train", "training:train", "train a graph model or the AMR parser")
+    train.add_argument("model", metavar="MODEL", help="acp, mhgrn, relation-count, parser or a plug-in")
+    train.add_argument("--name", help="use it later as --model NAME (default: MODEL-local)")
+    train.add_argument("--output", type=Path, metavar="FILE", help="write the weights here instead")
+    train.add_argument("--overwrite", action="store_true", help="replace existing weights")
+    train.add_argument(
+        "--set", action="append", default=[], metavar="KEY=VALUE", help="change a setting; may repeat"
+    )
+
+    seed = command("seed", "preparing:seed", "compute the cache seed that ships in assets/seed")
+    seed.add_argument("--output", type=Path, metavar="DIR", required=True)
+    return top

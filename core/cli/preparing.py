@@ -1,0 +1,30 @@
+"""`prepare` and `seed`."""
+
+from argparse import Namespace
+
+from hopscope.core.cli.terminal import Result, notify, open_workspace
+from hopscope.core.data.downloads import megabytes
+from hopscope.core.errors import InputError
+from hopscope.core.preparing import download_official, download_size, prepare_runs, write_seed
+
+
+def prepare(options: Namespace) -> Result:
+    if options.download:
+        if options.data:
+            raise InputError("give --download or --data, not both: a data folder is only read")
+        if size := download_size():
+            notify(f"Downloading {megabytes(size)}: CommonsenseQA, ConceptNet 5.7, CoS-E and PropBank.")
+        options.data = download_official(notify).path
+    workspace = open_workspace(options)
+    prepare_runs(workspace)
+    place = "the sample" if workspace.data.is_sample else str(workspace.data.path)
+    counts = {"questions": len(workspace.dev), "triples": workspace.tools.store().triple_count}
+    return Result(
+        f"Prepared {place}: {counts['questions']:,} questions and {counts['triples']:,} triples.",
+        {"data": place} | counts,
+    )
+
+
+def seed(options: Namespace) -> Result:
+    write_seed(open_workspace(options), options.output)
+    return Result(f"Wrote the seed to {options.output}.", {"output": str(options.output)})

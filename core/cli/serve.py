@@ -1,0 +1,65 @@
+"""Start the dashboard. Streamlit's defaults, all interfaces and usage statistics, are turned off."""
+
+import ipaddress
+import os
+import socket
+import sys
+from argparse import Namespace
+
+from hopscope.core.data.sources import choose_data
+from hopscope.core.errors import InputError
+from hopscope.core.files import ROOT
+
+MAX_UPLOAD_MEGABYTES = 200
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def is_read_only(options: Namespace) -> bool:
+    return bool(options.read_only or not (is_loopback(options.host) or options.allow_writes))
+
+
+def streamlit_options(options: Namespace) -> dict[str, object]:
+    return {
+        "server.address": options.host,
+        # Without an address to print, Streamlit asks an outside service for this machine's.
+        "browser.serverAddress": "localhost" if options.host in ("0.0.0.0", "::") else options.host,
+        "browser.gatherUsageStats": False,
+        "server.headless": options.no_browser,
+        "server.showEmailPrompt": False,
+        "server.fileWatcherType": "none",
+        "server.maxUploadSize": 1 if is_read_only(options) else MAX_UPLOAD_MEGABYTES,
+        "runner.magicEnabled": False,
+        "runner.postScriptGC": False,
+        "client.toolbarMode": "viewer",
+        "client.showErrorDetails": "none",
+        "theme.light.primaryColor": "#0072b2",
+        "theme.dark.primaryColor": "#3d9bd6",
+    } | ({"server.port": options.port} if options.port else {})
+
+
+def serve(options: Namespace) -> None:
+    if options.data or os.environ.get("HOPSCOPE_DATA"):
+        data = choose_data(options.data)
+        _ = data.split("dev"), data.conceptnet  # Each names what is missing.
+        os.environ["HOPSCOPE_DATA"] = "sample" if data.is_sample else str(data.path)
+    _check_address(options.host, options.port or 0)
+    os.environ["HOPSCOPE_READ_ONLY"] = "1" * is_read_only(options)
+    os.environ["HOPSCOPE_DEVICE"], os.environ["HOPSCOPE_PARSER"] = options.device or "", options.parser or ""
+    from streamlit.web import cli
+
+    flags = [f"--{name}={value}" for name, value in streamlit_options(options).items()]
+    sys.argv = ["streamlit", "run", str(ROOT / "dashboard" / "app.py"), *flags]
+    cli.main()
+
+
+def _check_address(host: str, port: int) -> None:
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except (OSError, OverflowError) as error:
+        raise InputError(f"cannot listen on {host}, port {port}: {error}") from None

@@ -1,0 +1,68 @@
+"""What the commands share: results for stdout, progress and notices for stderr, and their workspace."""
+
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from rich.console import Console
+from rich.progress import Progress, TaskID
+
+from hopscope.core.data.sources import remember
+from hopscope.core.progress import listening
+
+if TYPE_CHECKING:
+    from hopscope.core.workspace import Workspace
+
+_SECONDS_BETWEEN_LOG_LINES = 10
+
+
+class Result(NamedTuple):
+    text: str
+    data: Any
+
+
+def notify(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def open_workspace(options: Namespace) -> "Workspace":
+    """A folder is remembered only once its questions and ConceptNet have been read."""
+    from hopscope.core.workspace import Workspace
+
+    workspace = Workspace(options.data, options.device, options.parser)
+    workspace.check()
+    remember(workspace.data)
+    return workspace
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    """Bars on a terminal; otherwise a line now and then, as suits a log."""
+    console = Console(stderr=True)
+    bars = Progress(console=console, transient=True, redirect_stdout=False)
+    tasks: dict[str, TaskID] = {}
+    logged: dict[str, float] = {}
+
+    def draw(title: str, done: int, total: int) -> None:
+        bars.start()
+        if title not in tasks:
+            tasks[title] = bars.add_task(title, total=total or None)
+        bars.update(tasks[title], completed=done)
+        if total and done >= total:
+            bars.remove_task(tasks.pop(title))
+
+    def log(title: str, done: int, total: int) -> None:
+        # Work of unknown length is not logged, so that a fault in it is the only line printed.
+        if done < total and time.monotonic() - logged.get(title, -1e9) > _SECONDS_BETWEEN_LOG_LINES:
+            logged[title] = time.monotonic()
+            notify(f"{title}: {done / total:.0%}")
+
+    try:
+        with listening(draw if console.is_terminal else log):
+            yield
+    finally:
+        if console.is_terminal:
+            bars.stop()

@@ -1,0 +1,188 @@
+"""One question before one model: the graph that it reads, ready to be cut and scored again."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import torch
+
+from hopscope.core.amr.roles import role_sentence
+from hopscope.core.arrays import Array
+from hopscope.core.contract import ChoiceResult, Edge, Edits, Evidence, Explanation, Graph, Path, Question
+from hopscope.core.data.hub import FLAN_SMALL, MINILM, HubModel
+from hopscope.core.explain.editing import apply_edits
+from hopscope.core.knowledge.relations import fact_sentence
+from hopscope.core.models.base import HeatMap, Trace, Variant
+from hopscope.core.models.reasoner import Reasoner
+from hopscope.core.models.scoring import best, combine
+from hopscope.core.models.text import Flan, TextScorer
+
+Cut = Iterable[int]
+"""Places in `graph.edges`."""
+DECIMALS = 6
+
+
+@dataclass(frozen=True)
+class System:
+    """A graph model paired with a text model."""
+
+    reasoner: Reasoner
+    text_model: str
+    text: TextScorer
+    weight: float
+
+    def missing_downloads(self) -> list[HubModel]:
+        """The hub models that new text needs and that this machine lacks."""
+        needed = [MINILM, *[FLAN_SMALL] * self.reasoner.model.reads_amr]
+        needed += [self.text.source] if isinstance(self.text, Flan) else []
+        return [model for model in needed if not model.local_folder()]
+
+
+def edge_sentence(edge: Edge) -> str:
+    return fact_sentence(edge.triple) if edge.is_fact else role_sentence(edge.triple)
+
+
+def path_sentence(edges: Iterable[Edge]) -> str:
+    text = "; ".join(edge_sentence(edge) for edge in edges if edge.source != "grounding")
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+@dataclass(eq=False)
+class Case:
+    system: System
+    question: Question
+    graph: Graph
+    variant: Variant
+    text_scores: Array
+    edits: Edits
+    notices: list[str]
+
+    @classmethod
+    def open(cls, system: System, question: Question, edits: Edits) -> Self:
+        return cls.open_many(system, [question], [edits])[0]
+
+    @classmethod
+    def open_many(cls, system: System, questions: Sequence[Question], edits: Sequence[Edits]) -> list[Self]:
+        reasoner = system.reasoner
+        questions = [change.reword(question) for question, change in zip(questions, edits, strict=True)]
+        graphs = [
+            reasoner.model.build(question, reasoner.store, change.amr)
+            if change.amr
+            else reasoner.graphs([question])[0]
+            for question, change in zip(questions, edits, strict=True)
+        ]
+        notices = [
+            apply_edits(graph, change, reasoner.model) for graph, change in zip(graphs, edits, strict=True)
+        ]
+        parts = (
+            questions,
+            graphs,
+            reasoner.read(questions, graphs),
+            system.text.score(questions),
+            edits,
+            notices,
+        )
+        return [cls(system, *row) for row in zip(*parts, strict=True)]
+
+    def graph_scores(self, cuts: Sequence[Cut]) -> Array:
+        """[cuts, choices]: the graph term from running the model again without each set of edges."""
+        keys = [frozenset(cut) for cut in cuts]
+        rows = {key: row for row, key in enumerate(dict.fromkeys(keys))}
+        masks = np.tile(self.variant.keep, (len(rows), 1))
+        for key, mask in zip(rows, masks, strict=True):
+            mask[list(key)] = False
+        scores = self.system.reasoner.run([Variant(self.variant.reading, mask) for mask in masks])
+        return np.stack(scores)[[rows[key] for key in keys]]
+
+    def probabilities(self, cuts: Sequence[Cut]) -> Array:
+        return combine(self.text_scores, self.graph_scores(cuts), self.system.weight)
+
+    def predictions(self, cuts: Sequence[Cut]) -> list[str]:
+        return [self.question.labels[best(row)] for row in self.probabilities(cuts)]
+
+    def edges_of(self, label: str) -> list[int]:
+        """The edges of one choice's graph."""
+        return [index for index in self.kept if self.graph.edges[index].serves(label)]
+
+    @cached_property
+    def kept(self) -> list[int]:
+        return list(np.flatnonzero(self.variant.keep).tolist())
+
+    @cached_property
+    def edges_at(self) -> dict[str, list[int]]:
+        incident = defaultdict(list)
+        for index in self.kept:
+            incident[self.graph.edges[index].start].append(index)
+            incident[self.graph.edges[index].end].append(index)
+        return dict(incident)
+
+    @cached_property
+    def trace(self) -> Trace:
+        with torch.no_grad():
+            return self.system.reasoner.model.trace(self.graph, self.variant)
+
+    @cached_property
+    def heat_maps(self) -> list[HeatMap]:
+        with torch.no_grad():
+            return self.system.reasoner.model.heat_maps(self.graph, self.variant)
+
+    @cached_property
+    def explanation(self) -> Explanation:
+        """The answer, with the exact effect of every edge, node and listed path."""
+        walks = [walk.edges for group in self.trace.walks for walk in group]
+        graph_scores = self.graph_scores(
+            [(), *((index,) for index in self.kept), *self.edges_at.values(), *walks]
+        )
+        probabilities = combine(self.text_scores, graph_scores, self.system.weight)
+        effects = (probabilities[0] - probabilities[1:]).round(DECIMALS) + 0.0
+        names: list[object] = [*self.kept, *self.edges_at, *walks]
+        choices = [
+            self._choice(
+                place, probabilities[0, place], graph_scores[0, place], dict(zip(names, column, strict=True))
+            )
+            for place, column in enumerate(effects.T.tolist())
+        ]
+        reasoner = self.system.reasoner
+        return Explanation(
+            question=self.question,
+            prediction=self.question.labels[best(probabilities[0])],
+            choices=choices,
+            graph=self.graph,
+            model=reasoner.title,
+            text_model=self.system.text_model,
+            weight=self.system.weight,
+            stages=reasoner.model.stages,
+            edits=self.edits,
+            notices=self.notices,
+            provenance=reasoner.provenance | {"text_model": self.system.text.version},
+        )
+
+    def _choice(
+        self, place: int, probability: float, graph_score: float, effects: dict[object, float]
+    ) -> ChoiceResult:
+        choice, edges, walks = self.question.choices[place], self.graph.edges, self.trace.walks[place]
+        attention = self.trace.attention[place].astype(float).round(DECIMALS + 2).tolist()
+        own = sorted(self.edges_of(choice.label), key=lambda index: -attention[index])
+        weights = Counter(f"{walk.weight:.5e}" for walk in walks)
+        return ChoiceResult(
+            choice.label,
+            choice.text,
+            float(probability),
+            float(self.text_scores[place]),
+            float(graph_score),
+            edges=[Evidence(*edges[i].triple, edges[i].source, attention[i], effects[i]) for i in own],
+            paths=[
+                Path(
+                    tuple(edges[index].triple for index in walk.edges),
+                    path_sentence(edges[index] for index in walk.edges),
+                    walk.weight,
+                    effects[walk.edges],
+                    tied=weights[f"{walk.weight:.5e}"] > 1,
+                )
+                for walk in walks
+            ],
+            node_effects={node: effects[node] for node in self.edges_at},
+        )

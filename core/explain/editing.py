@@ -1,0 +1,54 @@
+"""Apply edits to a built graph. They come after the node cap, which does not refill."""
+
+from hopscope.core.contract import Edits, Graph, Triple, concept_name
+from hopscope.core.contract.question import MAX_CHOICE_LENGTH
+from hopscope.core.data.reading import field_name
+from hopscope.core.errors import InputError
+from hopscope.core.knowledge.relations import relation_name
+from hopscope.core.models.base import GraphModel
+
+
+def as_fact(triple: Triple) -> Triple:
+    """A typed triple in ConceptNet's spelling.
+
+    >>> as_fact(Triple("Sea otter", "at location", "/c/en/ocean"))
+    Triple(head='sea_otter', relation='AtLocation', tail='ocean')
+    """
+    head, tail = (concept_name(end).removeprefix("/c/en/") for end in (triple.head, triple.tail))
+    if not head or not tail or head == tail:
+        raise InputError("a triple needs two different concepts")
+    if max(len(head), len(tail)) > MAX_CHOICE_LENGTH:
+        raise InputError(f"a concept has at most {MAX_CHOICE_LENGTH} characters")
+    return Triple(head, relation_name(triple.relation), tail)
+
+
+def loosely(triple: Triple) -> tuple[str, str, str]:
+    """Equal for triples that differ only in case or spacing."""
+    return concept_name(triple.head), field_name(triple.relation), concept_name(triple.tail)
+
+
+def unmatched_cuts(graph: Graph, edits: Edits) -> list[Triple]:
+    present = {loosely(edge.triple) for edge in graph.edges} if edits.remove else set()
+    return [triple for triple in edits.remove if loosely(triple) not in present]
+
+
+def apply_edits(graph: Graph, edits: Edits, model: GraphModel) -> list[str]:
+    """Change the graph in place. Returns a notice for each edit that found nothing to change."""
+    notices = []
+    for triple in map(as_fact, edits.add):
+        if any(edge.triple == triple for edge in graph.edges):
+            notices.append(f"“{triple}” is already in the graph.")
+        else:
+            model.add(graph, triple)
+            graph.omitted = [edge for edge in graph.omitted if edge.triple != triple]
+    triples = {loosely(triple) for triple in edits.remove}
+    nodes = {concept_name(node) for node in edits.remove_nodes}
+    relations = {field_name(relation) for relation in edits.remove_relations}
+    for edge in graph.edges if triples or nodes or relations else ():
+        key = loosely(edge.triple)
+        if key in triples or key[1] in relations or edge.start in nodes or edge.end in nodes:
+            edge.status = "cut"
+    absent = [*unmatched_cuts(graph, edits), *sorted(nodes - graph.nodes.keys())]
+    return notices + [
+        f"“{name}” is not in this model's graph, so cutting it changes nothing." for name in absent
+    ]

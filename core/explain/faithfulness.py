@@ -1,0 +1,122 @@
+"""Does attention point at the edges that the answer rests on?
+
+For each question, the edges of the predicted choice's graph are ranked by attention, by effect
+and at random. *Deletion* cuts the top k; *insertion* keeps only the top k. Both rerun the model
+and record the predicted choice's probability. Ranking by effect is the ceiling, not a result.
+"""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from hopscope.core.arrays import Array
+from hopscope.core.contract import NO_EDITS, Question
+from hopscope.core.data.cache import Shelf
+from hopscope.core.explain.case import DECIMALS, Case, System
+from hopscope.core.files import digest
+from hopscope.core.models.reasoner import input_key
+from hopscope.core.models.scoring import best
+from hopscope.core.statistics import Estimate, mean_estimate, rank_correlation, ratio_estimate
+
+SIZES = (0, 1, 2, 3, 5, 10, 20)
+ORDERS = ("attention", "effect", "random")
+HEADLINE_SIZE = 3
+RANDOM_DRAWS = 5
+
+
+@dataclass
+class Faithfulness:
+    ids: list[str]
+    """The questions measured: those whose predicted choice has at least one edge."""
+    deletion: dict[str, Array]
+    insertion: dict[str, Array]
+    """By order: [questions, sizes]."""
+    correlations: Array
+    """Spearman's correlation of attention and effect for each question; NaN where undefined."""
+
+    def falls(self, order: str) -> Array:
+        """How far each question's probability falls when the order's top three edges are cut."""
+        falls: Array = self.deletion[order][:, 0] - self.deletion[order][:, SIZES.index(HEADLINE_SIZE)]
+        return falls
+
+    @property
+    def ratio(self) -> Estimate | None:
+        return ratio_estimate(self.falls("attention"), self.falls("random"))
+
+    @property
+    def correlation(self) -> Estimate | None:
+        defined = self.correlations[~np.isnan(self.correlations)]
+        return mean_estimate(defined) if len(defined) else None
+
+
+def headline(measured: Faithfulness) -> list[str]:
+    if not measured.ids:
+        return ["No predicted choice has an edge to cut."]
+    by_attention, by_effect, at_random = (100 * measured.falls(order).mean() for order in ORDERS)
+    ratio, correlation = measured.ratio, measured.correlation
+    times = "Random cuts do too little for a ratio to be stable."
+    if ratio:
+        times = f"That is {ratio.value:.1f} times as much (95% interval {ratio.low:.1f} to {ratio.high:.1f})."
+    return [
+        "Cutting the top three edges by attention lowers the predicted choice's probability by "
+        f"{by_attention:.1f} "
+        f"points on average; three random edges, by {at_random:.1f}.",
+        times,
+        f"The ceiling, ranking by effect, is {by_effect:.1f} points.",
+        *(
+            [f"Attention and effect have a mean rank correlation of {correlation.value:.2f}."]
+            if correlation
+            else []
+        ),
+    ]
+
+
+def _shelf(system: System) -> Shelf:
+    return Shelf(
+        "faithfulness",
+        digest(system.reasoner.version, system.text.version, system.weight, SIZES, RANDOM_DRAWS),
+    )
+
+
+def is_measured(system: System, questions: Sequence[Question]) -> bool:
+    return _shelf(system).has_all(map(input_key, questions))
+
+
+def measure_faithfulness(system: System, questions: Sequence[Question]) -> Faithfulness:
+    def compute(batch: Sequence[Question]) -> list[dict[str, Any] | None]:
+        return [_measure(case) for case in Case.open_many(system, batch, [NO_EDITS] * len(batch))]
+
+    results = _shelf(system).get_json(questions, input_key, compute, "Cutting edges and scoring again", 16)
+    measured = [result for result in results if result]
+    curves = np.array([result["curves"] for result in measured]).reshape(-1, 2, len(ORDERS), len(SIZES))
+    return Faithfulness(
+        ids=[question.id for question, result in zip(questions, results, strict=True) if result],
+        deletion={order: curves[:, 0, place] for place, order in enumerate(ORDERS)},
+        insertion={order: curves[:, 1, place] for place, order in enumerate(ORDERS)},
+        correlations=np.array([result["correlation"] for result in measured], float),
+    )
+
+
+def _measure(case: Case) -> dict[str, Any] | None:
+    (whole,) = case.probabilities([()])
+    choice = best(whole)
+    draw = np.random.default_rng(zlib.crc32(input_key(case.question).encode()))
+    # Shuffled first, so that ties in a ranking fall at random.
+    edges = draw.permutation(case.edges_of(case.question.labels[choice]))
+    if not len(edges):
+        return None
+    attention = case.trace.attention[choice, edges]
+    effects = (whole[choice] - case.probabilities([(edge,) for edge in edges.tolist()])[:, choice]).round(
+        DECIMALS
+    )
+    ranked = [edges[np.argsort(-values, kind="stable")] for values in (attention, effects)]
+    orders = [order.tolist() for order in (*ranked, *(draw.permutation(edges) for _ in range(RANDOM_DRAWS)))]
+    cuts = [order[:size] for order in orders for size in SIZES] + [
+        order[size:] for order in orders for size in SIZES
+    ]
+    curves = case.probabilities(cuts)[:, choice].reshape(2, len(orders), len(SIZES))
+    curves = np.concatenate([curves[:, :2], curves[:, 2:].mean(1, keepdims=True)], 1)
+    return {"curves": curves.round(DECIMALS).tolist(), "correlation": rank_correlation(attention, effects)}

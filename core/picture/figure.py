@@ -1,0 +1,132 @@
+"""The graph with its controls, caption, legend and detail cards."""
+
+from collections.abc import Mapping
+
+from markupsafe import Markup
+
+from hopscope.core.amr.propbank import Sense
+from hopscope.core.picture.details import detail_cards
+from hopscope.core.picture.glossary import meaning
+from hopscope.core.picture.markup import button, join, tag
+from hopscope.core.picture.palette import BLUE, GREY, MARK_COLOURS, MARK_TITLES, NODE_TITLES, PURPLE
+from hopscope.core.picture.scene import Scene
+from hopscope.core.picture.svg import DASHES, STATUS_WORDS, Drawing, shape
+from hopscope.core.picture.view import STAGES
+
+
+def figure(
+    scene: Scene,
+    senses: Mapping[str, Sense],
+    editable: bool = False,
+    controls: object = None,
+    captioned: bool = True,
+) -> Markup:
+    return tag(
+        "figure",
+        controls,
+        captioned and tag("figcaption", caption(scene)),
+        tag("div", Drawing(scene).svg(), class_="hs-canvas"),
+        _legend(scene),
+        detail_cards(scene, senses, editable),
+        class_="hs-figure",
+    )
+
+
+def switch(
+    title: str, name: str, options: Mapping[str, str], current: str | None, class_: str = ""
+) -> Markup:
+    buttons = (
+        button(text, "set", name, value, aria_pressed=str(value == current).lower())
+        for value, text in options.items()
+    )
+    return tag("div", buttons, class_=f"hs-switch {class_}", role="group", aria_label=title)
+
+
+def view_controls(scene: Scene, *extras: object, foldable: bool = True) -> Markup:
+    view, explanation = scene.view, scene.explanation
+    stages = {name: STAGES[name].title for name in explanation.stages}
+    measures = {"attention": "Attention", "effect": "Effect"}
+    by_width = scene.stage.weighted and explanation.can_rerun
+    return tag(
+        "div",
+        switch("Stage", "stage", stages, view.stage, "steps"),
+        tag("span", class_="hs-gap"),
+        foldable and bool(view.opened) and button("Fold again", "set", "open", ""),
+        bool(view.lit) and button("Clear highlight", "set", "lit", ""),
+        by_width
+        and join(
+            tag("span", "Width", class_="hs-muted"), switch("Edge width", "width", measures, view.measure)
+        ),
+        extras,
+        class_="hs-bar",
+    )
+
+
+def caption(scene: Scene) -> str:
+    graph, view = scene.graph, scene.view
+    kept, capped, pruned = (
+        graph.count("kept") + graph.count("cut"),
+        graph.count("capped"),
+        graph.count("pruned"),
+    )
+    failed = "The parse failed, so the question’s grounded words stand in for its AMR. " * graph.parse_failed
+    whose = f"choice {view.focus}" if view.focus else "the choice that it serves"
+    if view.stage == "amr":
+        return (
+            failed
+            or "AMR is the question’s meaning as a graph: frames are events, and roles say who does what."
+        )
+    if view.stage == "expansion":
+        return (
+            f"{failed}Each concept is looked up in ConceptNet, a graph of everyday facts: "
+            f"{kept + capped + pruned:,} links in all."
+        )
+    if view.stage == "pruned":
+        return (
+            f"{failed}Only anchors (thick outline) keep their links. "
+            f"Pruning removed {pruned:,} and the cap {capped:,}; the model reads {kept:,}."
+        )
+    if view.stage == "subgraph":
+        return (
+            "The question’s and the choices’ concepts, and the neighbours that they share: "
+            f"{kept:,} links. The cap removed {capped:,}."
+        )
+    measure = f"each edge’s attention for {whose}"
+    if view.measure == "effect":
+        measure = f"each edge’s effect: the points of probability that {whose} loses without it"
+    walks = "The heaviest walks from the question to each choice. " * (view.stage == "paths")
+    return f"{failed}{walks}Width is {measure}."
+
+
+def legend_items(scene: Scene) -> list[tuple[Markup, str]]:
+    """A swatch, 26 by 14, and a title for each kind of mark that the scene draws."""
+
+    def line(colour: str = GREY, dashes: str | None = None) -> Markup:
+        return tag("path", d="M1,7 H25", stroke=colour, stroke_width=2, stroke_dasharray=dashes)
+
+    nodes = scene.graph.nodes
+    kinds = {nodes[box.node].kind for box in scene.boxes if box.node in nodes and not box.choice}
+    edges = [scene.edges[lane.triple] for lane in scene.lanes]
+    statuses = {scene.status(edge) for edge in edges}
+    marks = {mark for box in scene.boxes if box.choice for mark in scene.marks(box.choice)}
+    items = [
+        *((kind in kinds, shape(kind, 1, 7, 24, 12), title) for kind, title in NODE_TITLES.items()),
+        (
+            any(box.is_echo for box in scene.boxes),
+            shape("concept", 1, 7, 24, 12, stroke_dasharray="3 3"),
+            "drawn twice",
+        ),
+        *((mark in marks, line(MARK_COLOURS[mark]), title) for mark, title in MARK_TITLES.items()),
+        *((status in statuses, line(dashes=DASHES[status]), title) for status, title in STATUS_WORDS.items()),
+        (any(edge.source == "user" for edge in edges), line(BLUE), "added"),
+        (any((scene.value(edge) or 0) <= -0.0005 for edge in edges), line(PURPLE), "works against"),
+    ]
+    return [(swatch, title) for is_drawn, swatch, title in items if is_drawn]
+
+
+def _legend(scene: Scene) -> Markup:
+    items = (
+        tag("span", tag("svg", swatch, width=26, height=14, aria_hidden="true"), title, title=meaning(title))
+        for swatch, title in legend_items(scene)
+    )
+    return tag("div", items, class_="hs-legend")

@@ -1,0 +1,118 @@
+"""The top of an explanation: the question, its choices and the verdict."""
+
+import math
+from collections.abc import Iterable
+
+from markupsafe import Markup
+
+from hopscope.core.contract import ChoiceResult, Explanation
+from hopscope.core.explain.verdict import percent, points, verdict
+from hopscope.core.masking import mask
+from hopscope.core.picture.glossary import meaning
+from hopscope.core.picture.markup import action, classes, join, tag
+from hopscope.core.picture.palette import MARK_TITLES
+from hopscope.core.picture.scene import choice_marks
+from hopscope.core.picture.view import View
+
+
+def marked_text(text: str, spans: Iterable[tuple[int, int]], class_: str | None = None) -> Markup:
+    """
+    >>> print(marked_text("sea water is wet", [(0, 3), (0, 9)]))
+    <mark>sea water</mark> is wet
+    """
+    text = mask(text)
+    merged: list[list[int]] = []
+    for start, end in sorted(spans):
+        if merged and start < merged[-1][1]:
+            merged[-1][1] = max(merged[-1][1], end)
+        else:
+            merged.append([start, end])
+    parts: list[object] = []
+    position = 0
+    for start, end in merged:
+        parts += [text[position:start], tag("mark", text[start:end], class_=class_)]
+        position = end
+    return join(parts, text[position:])
+
+
+def header(
+    explanation: Explanation,
+    view: View,
+    before: Explanation | None = None,
+    interactive: bool = True,
+    choices: bool = True,
+) -> Markup:
+    """`before` is the unedited explanation, against which each change is shown."""
+    text = marked_text(explanation.question.text, (mention[:2] for mention in explanation.graph.mentions))
+    cards = (_choice(explanation, choice, view, before, interactive) for choice in explanation.choices)
+    return join(
+        tag(
+            "h1",
+            text,
+            class_=classes("hs-question", long=len(explanation.question.text) > 130),
+            title="Underlined words were found in ConceptNet",
+        ),
+        choices and tag("div", cards, class_="hs-choices"),
+        not view.blind
+        and tag(
+            "p",
+            bool(explanation.edits) and tag("b", "With your edits: "),
+            " ".join(verdict(explanation)),
+            class_="hs-verdict",
+        ),
+        (tag("p", notice, class_="hs-notice") for notice in explanation.notices),
+    )
+
+
+def _choice(
+    explanation: Explanation, choice: ChoiceResult, view: View, before: Explanation | None, interactive: bool
+) -> Markup:
+    marks, probability = (
+        choice_marks(explanation, choice.label, view),
+        None if view.blind else choice.probability,
+    )
+    change = None
+    if (
+        before
+        and probability is not None
+        and abs(moved := probability - (before.choice(choice.label).probability or 0)) >= 0.0005
+    ):
+        change = tag("span", points(moved), class_="hs-change", title="Change from your edits, in points")
+    terms = None
+    if explanation.has_text_term and not view.blind:
+        text, graph = float(choice.text_score or 0), float(choice.graph_score or 0)
+        hint = (
+            f"Each term's own probability. The score is text {text:.2f} + {explanation.weight:g} × graph "
+            f"{graph:.2f}, in log-probabilities."
+        )
+        terms = tag("span", f"text {percent(math.exp(text))} · graph {percent(math.exp(graph))}", title=hint)
+    is_focus = choice.label == view.focus
+    return tag(
+        "button" if interactive else "div",
+        tag(
+            "span",
+            tag("b", choice.label),
+            tag("span", choice.text, class_="hs-name", title=choice.text),
+            change,
+            probability is not None and tag("b", percent(probability)),
+            class_="hs-line",
+        ),
+        probability is not None and meter(probability),
+        tag(
+            "span",
+            terms,
+            (
+                tag("span", MARK_TITLES[mark], class_=f"hs-mark {mark}", title=meaning(MARK_TITLES[mark]))
+                for mark in marks
+            ),
+            class_="hs-terms",
+        ),
+        class_=classes("hs-choice", *marks),
+        type="button" if interactive else None,
+        data_act=interactive and action("set", "choice", "" if is_focus else choice.label),
+        aria_pressed=interactive and str(is_focus).lower(),
+    )
+
+
+def meter(share: float) -> Markup:
+    return tag("span", tag("span", style=f"width:{share:.1%}"), class_="hs-meter")

@@ -1,0 +1,63 @@
+"""Get data ready: the downloads, the runs that the dashboard opens with, and the cache's seed."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from hopscope.core.amr import propbank
+from hopscope.core.amr.parser import split_sentences
+from hopscope.core.contract import plain
+from hopscope.core.data.downloads import download_all, missing_downloads
+from hopscope.core.data.sources import DataFolder, download_folder
+from hopscope.core.errors import DownloadError
+from hopscope.core.models.features import node_concept
+from hopscope.core.models.registry import BASELINE, TEXT_MODELS
+from hopscope.core.models.text import Flan, prompt
+from hopscope.core.workspace import Workspace
+
+MAIN_MODELS = ("acp", "mhgrn")
+
+
+def download_size() -> int:
+    """The bytes that `download_official` has yet to fetch."""
+    return sum(item.size for item in missing_downloads()) + propbank.ARCHIVE_SIZE * (
+        not propbank.downloaded_table().exists()
+    )
+
+
+def download_official(notify: Callable[[str], None]) -> DataFolder:
+    download_all(missing_downloads())
+    try:
+        propbank.download_senses()
+    except DownloadError as error:
+        notify(f"All works without PropBank's senses, but {error}")
+    return download_folder()
+
+
+def prepare_runs(workspace: Workspace) -> None:
+    """With no text model, since its scores are seeded for the dev set and slow for any other."""
+    for model in MAIN_MODELS:
+        workspace.analyse(model, "none")
+        workspace.evaluate(model, "none", control="no-edges")
+    workspace.evaluate(BASELINE, "none")
+
+
+def write_seed(workspace: Workspace, folder: Path) -> None:
+    """Parses and text scores for the sample and the workspace's dev set, and the sample's vectors."""
+    sample = Workspace("sample", str(workspace.tools.device))
+    questions, tools = sample.dev + workspace.dev, workspace.tools
+    tools.parser.parse([question.text for question in questions])
+    tools.parser.shelf.write_seed(
+        (s for question in questions for s in split_sentences(question.text)), folder
+    )
+    for source in filter(None, TEXT_MODELS.values()):
+        flan = Flan(source, tools.device)
+        flan.score(questions)
+        flan.shelf.write_seed(map(prompt, questions), folder)
+    graphs = sample.system("acp", "none").reasoner.graphs(sample.dev)
+    concepts = [
+        *sample.tools.store().all_names(),
+        *(node_concept(graph, node) for graph in graphs for node in graph.nodes),
+    ]
+    texts = [*(text for question in sample.dev for text in question.model_input), *map(plain, concepts)]
+    tools.encoder.embed(texts)
+    tools.encoder.shelf.write_seed(texts, folder)

@@ -1,0 +1,1 @@
+"""Tours and exports: explanations for an audience."""

@@ -1,0 +1,81 @@
+"""A step of a tour: one view of one question, with its edits and a caption."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from markupsafe import Markup
+
+from hopscope.core.amr.propbank import find_senses
+from hopscope.core.analysis.facts import question_facts
+from hopscope.core.contract import NO_EDITS, Edits, Question, Triple
+from hopscope.core.picture.figure import figure
+from hopscope.core.picture.header import header
+from hopscope.core.picture.markup import button, join, tag
+from hopscope.core.picture.scene import Scene
+from hopscope.core.picture.view import View
+from hopscope.core.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Step:
+    """It holds its whole question, so it opens whatever data is loaded."""
+
+    title: str
+    caption: str
+    question: Question | None
+    """None for a step that takes a question from the audience."""
+    model: str
+    text_model: str
+    weight: float | None = None
+    edits: Edits = NO_EDITS
+    view: View = field(default_factory=View)
+    shows: Literal["question", "graph", "answer"] = "answer"
+    live_cut: Triple | None = None
+    """An edge that the presenter cuts with a click."""
+
+
+def first_view(workspace: Workspace, question: Question, view: View | None = None) -> View:
+    """The view with the gold's and the hard distractors' links pinned, and those choices marked."""
+    (facts,) = question_facts([question], workspace.tools.store())
+    pinned = (*facts.gold_path, *(triples[0] for triples in facts.distractors.values()))
+    return replace(view or View(), pinned=pinned, distractors=tuple(facts.distractors))
+
+
+def step_scene(workspace: Workspace, step: Step, question: Question, edits: Edits) -> Scene:
+    explanation, uncut = (
+        workspace.explain(question, step.model, step.text_model, change, step.weight)
+        for change in (edits, edits.wording_only)
+    )
+    view = first_view(workspace, explanation.question, step.view)
+    return Scene(explanation, replace(view, blind=step.shows != "answer"), uncut)
+
+
+def slide(workspace: Workspace, step: Step, is_cut: bool = False) -> Markup:
+    """The step as an audience sees it. Until the answer is shown, nothing gives it away."""
+    heading = join(tag("h1", step.title), tag("p", step.caption, class_="hs-caption"))
+    if step.question is None:
+        return heading
+    edits = (
+        replace(step.edits, remove=[*step.edits.remove, step.live_cut])
+        if is_cut and step.live_cut
+        else step.edits
+    )
+    scene = step_scene(workspace, step, step.question, edits)
+    before = (
+        workspace.explain(step.question, step.model, step.text_model, weight=step.weight) if edits else None
+    )
+    cutting = step.live_cut and button(
+        "Put the edge back" if is_cut else "Cut the edge",
+        "set",
+        "cut",
+        "" if is_cut else "1",
+        class_="hs-primary",
+        data_hotkey="c",
+    )
+    return tag(
+        "div",
+        tag("div", tag("div", heading), cutting, class_="hs-title"),
+        header(scene.explanation, scene.view, before, interactive=False, choices=step.shows != "graph"),
+        step.shows != "question" and figure(scene, find_senses(workspace.data), captioned=False),
+        class_=f"hs-shows-{step.shows}",
+    )

@@ -1,0 +1,212 @@
+"""The one door to Hopscope's abilities, for the dashboard, the commands and notebooks alike."""
+
+import math
+import threading
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from hopscope.core.analysis.imported_paths import explain_imported
+from hopscope.core.analysis.importing import Import, read_predictions
+from hopscope.core.analysis.report import Report
+from hopscope.core.analysis.runs import Run, SavedScores, evaluate, load_run, run_file, save_run, saved_runs
+from hopscope.core.contract import NO_EDITS, Edits, Explanation, Question
+from hopscope.core.data.questions import read_questions
+from hopscope.core.data.sources import choose_data
+from hopscope.core.devices import choose_device
+from hopscope.core.errors import InputError
+from hopscope.core.explain.case import Case, System
+from hopscope.core.explain.contrast import Contrast, contrast
+from hopscope.core.explain.faithfulness import Faithfulness, measure_faithfulness
+from hopscope.core.files import file_digest
+from hopscope.core.models.checkpoints import load_model
+from hopscope.core.models.reasoner import Reasoner, Tools
+from hopscope.core.models.registry import (
+    DEFAULT_MODEL,
+    DEFAULT_TEXT_MODEL,
+    DEFAULT_WEIGHT,
+    TEXT_MODELS,
+    architectures,
+    find_checkpoint,
+    model_names,
+)
+from hopscope.core.models.text import Flan, NoText, TextScorer
+
+Kept = TypeVar("Kept")
+Questions = Sequence[Question] | Path | str | None
+"""Questions, a file of them, or None for the dev set."""
+
+
+class Workspace:
+    """Data and models, each loaded when first needed."""
+
+    def __init__(
+        self, data: Path | str | None = None, device: str | None = None, parser: Path | str | None = None
+    ) -> None:
+        self.data = choose_data(data)
+        self.tools = Tools(self.data, choose_device(device), Path(parser) if parser else None)
+        self._kept: dict[tuple[object, ...], Any] = {}
+        self._lock = threading.RLock()
+        self.case = lru_cache(maxsize=64)(Case.open)
+
+    @cached_property
+    def dev(self) -> list[Question]:
+        return read_questions(self.data.split("dev"))
+
+    def check(self) -> None:
+        """Raise InputError unless the data folder's questions and ConceptNet can be read."""
+        _ = self.dev, self.tools.store()
+
+    def questions(self, given: Questions = None) -> list[Question]:
+        if given is None:
+            return self.dev
+        return read_questions(given) if isinstance(given, str | Path) else list(given)
+
+    def question(self, wanted: Question | str, among: Questions = None) -> Question:
+        if isinstance(wanted, Question):
+            return wanted
+        found = next((question for question in self.questions(among) if question.id == wanted.strip()), None)
+        if found is None:
+            place = "the questions given" if among else "the sample" if self.data.is_sample else "the dev set"
+            raise InputError(f"there is no question with the id {wanted!r} in {place}")
+        return found
+
+    def system(
+        self, model: str = DEFAULT_MODEL, text_model: str = DEFAULT_TEXT_MODEL, weight: float | None = None
+    ) -> System:
+        """With no text model the graph term stands alone, at weight 1."""
+        if weight is not None and not (math.isfinite(weight) and weight >= 0):
+            raise InputError(f"the weight must be 0 or more, not {weight}")
+        if self.is_saved_run(model):
+            raise InputError(f"{model!r} is a saved run, whose model cannot be run again")
+        model = model.lower() if model.lower() in architectures() else model
+        text_model = (
+            text_model.lower().removeprefix("google/") if text_model not in saved_runs() else text_model
+        )
+        text: TextScorer
+        if text_model in TEXT_MODELS:
+            source = TEXT_MODELS[text_model]
+            text = self._keep(
+                ("text", text_model), lambda: Flan(source, self.tools.device) if source else NoText()
+            )
+        elif text_model in saved_runs():
+            text = self._keep(("text", file_digest(run_file(text_model))), lambda: SavedScores(text_model))
+        else:
+            raise InputError(
+                f"there is no text model {text_model!r}; "
+                f"choose from {', '.join([*TEXT_MODELS, *saved_runs()])}"
+            )
+        checkpoint = find_checkpoint(model)
+        weights = file_digest(checkpoint) if checkpoint and checkpoint.is_file() else None
+        title = "" if model in architectures() else Path(model).name.removesuffix(".safetensors")
+        reasoner = self._keep(
+            ("model", model, weights), lambda: Reasoner(*load_model(model), self.tools, title)
+        )
+        return System(
+            reasoner,
+            text_model,
+            text,
+            (1.0 if text_model == "none" else DEFAULT_WEIGHT) if weight is None else weight,
+        )
+
+    def is_saved_run(self, model: str) -> bool:
+        return model in saved_runs() and model not in model_names()
+
+    def explain(
+        self,
+        question: Question | str,
+        model: str = DEFAULT_MODEL,
+        text_model: str = DEFAULT_TEXT_MODEL,
+        edits: Edits = NO_EDITS,
+        weight: float | None = None,
+    ) -> Explanation:
+        """Explain a question, or the dev question with this id."""
+        question = self.question(question)
+        if not self.is_saved_run(model):
+            return self.case(self.system(model, text_model, weight), question, edits).explanation
+        if edits:
+            raise InputError(f"{model!r} is a saved run, so its graph cannot be edited")
+        return explain_imported(self.evaluate(model, questions=[question]).outcomes[0], model, self.tools)
+
+    def contrast(
+        self,
+        question: Question | str,
+        first: str,
+        second: str,
+        model: str = DEFAULT_MODEL,
+        text_model: str = DEFAULT_TEXT_MODEL,
+        edits: Edits = NO_EDITS,
+        weight: float | None = None,
+    ) -> Contrast:
+        """What separates two choices, and the fewest cuts found that swap them."""
+        question = self.question(question)
+        if first == second or not {first, second} <= set(question.labels):
+            raise InputError(f"name two different choices from {', '.join(question.labels)}")
+        return contrast(self.case(self.system(model, text_model, weight), question, edits), first, second)
+
+    def parse(self, texts: Sequence[str]) -> list[str]:
+        """One PENMAN graph for each text."""
+        return self.tools.parser.parse(texts)
+
+    def evaluate(
+        self,
+        model: str = DEFAULT_MODEL,
+        text_model: str = DEFAULT_TEXT_MODEL,
+        questions: Questions = None,
+        control: str | None = None,
+        weight: float | None = None,
+    ) -> Run:
+        """A model's run, or the saved run of that name. Saved scores limit it to the questions they cover."""
+        asked = self.questions(questions)
+        if self.is_saved_run(model):
+            if control:
+                raise InputError(f"{model!r} is a saved run, so it cannot be run under a control")
+            run = load_run(model, asked)
+            if not run.outcomes:
+                raise InputError(f"the run {model!r} answers none of these questions")
+            return run
+        system = self.system(model, text_model, weight)
+        return evaluate(system, covered(system, asked), control)
+
+    def analyse(
+        self,
+        model: str = DEFAULT_MODEL,
+        text_model: str = DEFAULT_TEXT_MODEL,
+        questions: Questions = None,
+        weight: float | None = None,
+    ) -> Report:
+        """A run with the causes of its errors."""
+        run = self.evaluate(model, text_model, questions, weight=weight)
+        system = None if self.is_saved_run(model) else self.system(model, text_model, weight)
+        return Report(run, self.tools.store(), system)
+
+    def faithfulness(
+        self,
+        model: str = DEFAULT_MODEL,
+        text_model: str = "none",
+        questions: Questions = None,
+        weight: float | None = None,
+    ) -> Faithfulness:
+        system = self.system(model, text_model, weight)
+        return measure_faithfulness(system, covered(system, self.questions(questions)))
+
+    def import_predictions(
+        self, path: Path | str, name: str, questions: Questions = None, overwrite: bool = False
+    ) -> Import:
+        imported = read_predictions(Path(path), self.questions(questions))
+        imported.run = save_run(imported.run, name, overwrite)
+        return imported
+
+    def _keep(self, key: tuple[object, ...], make: Callable[[], Kept]) -> Kept:
+        with self._lock:
+            if key not in self._kept:
+                self._kept[key] = make()
+            kept: Kept = self._kept[key]
+            return kept
+
+
+def covered(system: System, questions: list[Question]) -> list[Question]:
+    if isinstance(system.text, SavedScores):
+        return [question for question in questions if system.text.covers(question)] or questions
+    return questions

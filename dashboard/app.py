@@ -1,0 +1,28 @@
+"""Lists the pages and runs the chosen one."""
+
+import streamlit as st
+
+from hopscope.dashboard import address
+from hopscope.dashboard.frame import framed, start_page
+
+PAGES = (
+    "overview",
+    "browse",
+    "question",
+    "errors",
+    "slices",
+    "compare",
+    "faithfulness",
+    "ask",
+    "tour",
+    "guide",
+    "data",
+)
+
+start_page()
+home = st.Page("views/home.py", title="Hopscope", default=True, visibility="hidden")
+pages = [st.Page(f"views/{name}.py", title=name.capitalize(), url_path=name) for name in PAGES]
+chosen = st.navigation([home, *pages], position="top")
+address.settle()
+with framed():
+    chosen.run()

@@ -1,0 +1,45 @@
+"""The form for a new question. The question travels in the URL."""
+
+import json
+
+import streamlit as st
+
+from hopscope.core.contract import LABELS, Question
+from hopscope.core.contract.loading import load
+from hopscope.core.data.downloads import megabytes
+from hopscope.core.explain.case import System
+from hopscope.dashboard import address, widgets
+from hopscope.dashboard.board import notice
+from hopscope.dashboard.frame import allow_download
+from hopscope.dashboard.hosting import is_read_only
+
+
+def asked_question() -> Question | None:
+    if not address.get("ask"):
+        return None
+    return Question.ask(*load(tuple[str, list[str]], address.get("ask"), "the question in the address"))
+
+
+def ask_form(system: System) -> str | None:
+    """The value for the `ask` parameter, once a valid question is submitted."""
+    needed = system.missing_downloads()
+    size = megabytes(sum(model.size for model in needed))
+    with st.form("ask", width=760):
+        text = st.text_area(
+            "Question", placeholder="Where would a beekeeper keep her jars of honey?", height=80
+        )
+        lines = st.text_area(
+            f"Choices, one on each line (2 to {len(LABELS)})",
+            placeholder="pantry\nbeehive\nswimming pool",
+            height=170,
+        )
+        if needed:
+            listed = ", ".join(f"{model.name} ({megabytes(model.size)})" for model in needed)
+            notice(f"A first use downloads {size} from huggingface.co: {listed}.")
+        label = f"Download {size} and explain" if needed else "Explain"
+        if st.form_submit_button(label, type="primary", disabled=bool(needed) and is_read_only()):
+            with widgets.errors_in_place():
+                question = Question.ask(text, [line for line in lines.splitlines() if line.strip()])
+                allow_download(*(model.name for model in needed))
+                return json.dumps([question.text, question.model_input[1:]])
+    return None

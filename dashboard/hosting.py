@@ -1,0 +1,39 @@
+"""A read-only server: its visitors store nothing, see no notes, and take turns with the models."""
+
+import os
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from hopscope.core.analysis.notebook import Note, notes_on
+from hopscope.core.contract import Question
+from hopscope.core.data.cache import may_store
+from hopscope.core.errors import HopscopeError
+
+AT_ONCE, WAITING = 2, 20
+_running, _admitted = threading.Semaphore(AT_ONCE), threading.Semaphore(AT_ONCE + WAITING)
+
+
+def is_read_only() -> bool:
+    return bool(os.environ.get("HOPSCOPE_READ_ONLY"))
+
+
+def visible_notes(questions: Mapping[str, Question]) -> list[Note]:
+    return [] if is_read_only() else notes_on(questions)
+
+
+@contextmanager
+def taking_turns() -> Iterator[None]:
+    """Wait for a turn, or refuse at once if the queue is full. The owner's own dashboard never waits."""
+    if not is_read_only():
+        yield
+        return
+    if not _admitted.acquire(blocking=False):
+        raise HopscopeError("the server is busy with other visitors; try again in a moment")
+    token = may_store.set(False)
+    try:
+        with _running:
+            yield
+    finally:
+        may_store.reset(token)
+        _admitted.release()

@@ -1,0 +1,84 @@
+"""The question on the page: its explanations before and after the viewer's edits, and the view of it."""
+
+import json
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from hopscope.core.contract import NO_EDITS, ChoiceResult, Edits, Explanation, Question, Triple
+from hopscope.core.contract.loading import load
+from hopscope.core.explain.case import Case
+from hopscope.core.picture.scene import Scene
+from hopscope.core.picture.view import View
+from hopscope.core.sharing.steps import first_view
+from hopscope.dashboard import address
+from hopscope.dashboard.board import Handlers
+from hopscope.dashboard.session import Setup, workspace
+
+PER_QUESTION = ("edits", "choice", "rival", "open", "lit", "select", "concept")
+"""The parameters that mean nothing for another question."""
+
+
+def current_edits() -> Edits:
+    return Edits.from_json(address.get("edits")) if address.get("edits") else NO_EDITS
+
+
+def current_view(question: Question, stage: str = "attention") -> View:
+    return replace(
+        first_view(workspace(), question),
+        stage=address.get("stage", stage),
+        measure="effect" if address.get("width") == "effect" else "attention",
+        focus=address.one_of("choice", question.labels) or None,
+        opened=load(tuple[str, ...], address.get("open", "[]"), "the address"),
+        lit=load(tuple[Triple, ...], address.get("lit", "[]"), "the address"),
+    )
+
+
+def light(triples: list[list[str]]) -> None:
+    """Light these edges up, at a stage that draws them. A second click puts them out."""
+    wanted = json.dumps(triples, separators=(",", ":"))
+    address.update(
+        lit="" if wanted == address.get("lit") or not triples else wanted,
+        stage="" if address.get("stage") == "amr" else address.get("stage"),
+    )
+
+
+def _open_fold(node: str) -> None:
+    address.update(open=json.dumps([*json.loads(address.get("open", "[]")), node], separators=(",", ":")))
+
+
+VIEW_HANDLERS: Handlers = {"light": light, "open": _open_fold}
+
+
+@dataclass
+class Context:
+    setup: Setup
+    question: Question
+    edits: Edits
+
+    @cached_property
+    def explanation(self) -> Explanation:
+        return self.setup.explain(self.question, self.edits)
+
+    @cached_property
+    def original(self) -> Explanation | None:
+        """The explanation with no edits, if there are any."""
+        return self.setup.explain(self.question) if self.edits else None
+
+    @cached_property
+    def uncut(self) -> Explanation | None:
+        """The reworded graph before any cut or addition, whose places the nodes keep."""
+        return self.setup.explain(self.question, self.edits.wording_only) if self.edits else None
+
+    @cached_property
+    def scene(self) -> Scene:
+        return Scene(self.explanation, current_view(self.explanation.question), self.uncut)
+
+    @property
+    def choice(self) -> ChoiceResult:
+        """The choice in focus, or else the answer."""
+        return self.explanation.choice(self.scene.view.focus or self.explanation.prediction)
+
+    @property
+    def case(self) -> Case | None:
+        system = self.setup.system
+        return workspace().case(system, self.question, self.edits) if system else None

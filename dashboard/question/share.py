@@ -1,0 +1,43 @@
+"""Take the current view away: as a file, or as a step of a tour."""
+
+from functools import partial
+
+import streamlit as st
+
+from hopscope.core.sharing.export import FORMATS, export_explanation
+from hopscope.core.sharing.tours import add_steps
+from hopscope.dashboard import widgets
+from hopscope.dashboard.board import notice
+from hopscope.dashboard.hosting import is_read_only
+from hopscope.dashboard.question.context import Context
+from hopscope.dashboard.session import senses
+
+
+def share_section(context: Context) -> None:
+    container = widgets.section("Export" if is_read_only() else "Export, or add to a tour", "share")
+    if not container:
+        return
+    with container:
+        with st.container(horizontal=True, gap="xxsmall"):
+            for kind in FORMATS:
+                content = partial(
+                    export_explanation, context.explanation, kind, context.scene.view, context.uncut, senses()
+                )
+                widgets.file_button(kind.upper(), f"explanation.{kind}", content)
+        if not is_read_only():
+            _tour_form(context)
+
+
+def _tour_form(context: Context) -> None:
+    with st.form("tour-step", border=False):
+        name = st.text_input("Tour", st.session_state.get("tour_name", "My tour"))
+        title = st.text_input("Title of the step")
+        caption = st.text_area("Caption", height=70)
+        if st.form_submit_button("Add this view"):
+            with widgets.errors_in_place():
+                add_steps(
+                    name,
+                    [context.setup.step(context.question, context.edits, context.scene.view, title, caption)],
+                )
+                st.session_state.tour_name = name
+                notice("Added. Play it or reorder it on the Tour page.")

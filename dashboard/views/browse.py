@@ -1,0 +1,121 @@
+"""Browse: search and filter the questions; a click opens one."""
+
+import streamlit as st
+
+from hopscope.core.analysis.causes import CAUSES
+from hopscope.core.analysis.notebook import save_slice, tags_by_question
+from hopscope.core.analysis.slices import TRAITS, accuracy_of, select
+from hopscope.core.contract import NO_EDITS, plain
+from hopscope.core.picture.markup import button, tag
+from hopscope.core.picture.view import View
+from hopscope.core.sharing.export import MAX_EXPORTED_QUESTIONS, export_steps
+from hopscope.core.statistics import rate_text
+from hopscope.dashboard import address, listing, widgets
+from hopscope.dashboard.board import board, notice
+from hopscope.dashboard.charts import find_pick
+from hopscope.dashboard.hosting import is_read_only, visible_notes
+from hopscope.dashboard.session import Setup, workspace
+from hopscope.dashboard.toolbar import title, toolbar
+
+setup = Setup.from_address()
+toolbar(setup, title("Browse"))
+report = setup.report
+notes = visible_notes(setup.questions)
+tags = tags_by_question(notes)
+
+
+def trait_select(name: str) -> None:
+    values = sorted(
+        {value for row in report.rows if (value := TRAITS[name](row))}
+        | {address.get(listing.parameter(name))} - {""}
+    )
+    widgets.select(
+        name[0].upper() + name[1:], listing.parameter(name), {"": "Any"} | {value: value for value in values}
+    )
+
+
+search, result, relation, concept, cause, more = st.columns(
+    [2.6, 1.1, 1.5, 1.5, 1.8, 1.1], vertical_alignment="bottom"
+)
+with search:
+    widgets.text_input("Search", "search", "Words of a question or choice, or an id")
+with result:
+    widgets.select("Answer", "result", {"": "Any", "right": "Right", "wrong": "Wrong"})
+with relation:
+    trait_select("relation")
+with concept:
+    concepts = sorted(
+        {plain(row.facts.concept) for row in report.rows if row.facts.concept}
+        | {address.get("concept")} - {""}
+    )
+    widgets.select("Concept", "concept", {"": "Any"} | {name: name for name in concepts})
+with cause:
+    widgets.select("Error cause", "cause", {"": "Any"} | {name: titles[0] for name, titles in CAUSES.items()})
+with more, st.popover("More", width="stretch"):
+    for trait in list(TRAITS)[1:]:
+        trait_select(trait)
+    widgets.select("Tag", "tag", {"": "Any"} | {name: name for name in sorted(set().union(*tags.values()))})
+
+filters = listing.current_filters()
+rows = select(report, filters, tags)
+pick = find_pick(address.get("pick")) if address.get("pick") else None
+if pick:
+    picked = set(pick.ids)
+    rows = [row for row in rows if row.question.id in picked]
+elif address.get("pick"):
+    notice("The list of questions that this link names is no longer in the cache, so it is not applied.")
+if len(report.rows) < len(setup.questions):
+    notice(f"This run covers {len(report.rows):,} of the {len(setup.questions):,} questions.")
+
+
+def open_question(question_id: str) -> None:
+    st.session_state.trail = [row.question.id for row in rows]
+    address.go("question", q=question_id)
+
+
+shown, pager = widgets.page_of(len(rows))
+accuracy = accuracy_of(rows)
+cleared = dict.fromkeys([*listing.as_parameters(filters), "pick", "page"], "")
+summary = tag(
+    "div",
+    tag("b", f"{len(rows):,} question{'s' * (len(rows) != 1)}"),
+    pick and tag("span", pick.title, class_="hs-chip"),
+    bool(filters) and tag("span", listing.describe(filters), class_="hs-chip"),
+    accuracy and tag("span", f"{rate_text(accuracy)} right", class_="hs-muted"),
+    bool(filters or pick) and button("Clear filters", "update", cleared),
+    tag("span", class_="hs-gap"),
+    pager,
+    class_="hs-bar",
+)
+table = (
+    listing.question_table(rows[shown], tags)
+    if rows
+    else tag("p", "No question passes these filters.", class_="hs-empty")
+)
+board("questions", summary, table, handlers={"question": open_question})
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    widgets.csv_button("questions", lambda: listing.csv_rows(rows, tags))
+    if 0 < len(rows) <= MAX_EXPORTED_QUESTIONS:
+        steps = [setup.step(row.question, NO_EDITS, View()) for row in rows]
+        opened = workspace()
+        widgets.file_button(
+            "Download as one HTML file",
+            "questions.html",
+            lambda: export_steps(opened, "Hopscope", steps, explorable=True),
+            type="tertiary",
+            icon=":material/download:",
+        )
+    if notes:
+        written = [
+            {"id": n.question_id, "note": n.text, "tags": ", ".join(n.tags), "written": n.written}
+            for n in notes
+        ]
+        widgets.csv_button("notes", lambda: written, "Download the notes as CSV")
+    if filters and not pick and not is_read_only():
+        with st.popover("Save as a slice"), st.form("slice", border=False):
+            name = st.text_input("Name of the slice")
+            if st.form_submit_button("Save"):
+                with widgets.errors_in_place():
+                    save_slice(name, filters)
+                    notice("Saved. It is on the Slices page.")

@@ -1,0 +1,185 @@
+"""Faithfulness: whether the graph matters to a system, and whether attention shows the edges that do."""
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from hopscope.core.analysis.comparing import compare
+from hopscope.core.analysis.controls import graph_verdict
+from hopscope.core.analysis.runs import text_alone
+from hopscope.core.arrays import Array
+from hopscope.core.explain.faithfulness import SIZES, Faithfulness, headline, is_measured
+from hopscope.core.models.reasoner import CONTROLS
+from hopscope.core.models.registry import BASELINE
+from hopscope.core.picture.markup import tag
+from hopscope.core.picture.palette import BLUE, GREY, ORANGE
+from hopscope.core.statistics import mean_estimate, p_text
+from hopscope.dashboard import widgets
+from hopscope.dashboard.board import heading, notice, show
+from hopscope.dashboard.charts import Pick, chart, error_bars, rate_chart
+from hopscope.dashboard.hosting import is_read_only
+from hopscope.dashboard.session import Setup
+from hopscope.dashboard.toolbar import title, toolbar
+
+LINES = {
+    "attention": ("By attention", BLUE, "solid"),
+    "effect": ("By effect (the ceiling)", ORANGE, "dash"),
+    "random": ("At random", GREY, "dot"),
+}
+MOVED = 0.05
+
+
+def controls_chart(setup: Setup) -> None:
+    intact = setup.run()
+    if not intact.accuracy:
+        heading("Does the graph matter?", "These questions have no answers, so accuracy cannot be measured.")
+        return
+    runs = {name: setup.run(control) for control, name in CONTROLS.items()}
+    runs["Relation-count baseline"] = setup.with_models(BASELINE, "none").run()
+    runs |= {"Text alone": text_alone(intact)} if setup.text_model != "none" else {}
+    paired = {name: compare(intact, run) for name, run in runs.items()}
+    finding, *evidence = graph_verdict(
+        *(paired[CONTROLS[control]] for control in ("no-edges", "shuffled", "no-direct"))
+    )
+    heading("Does the graph matter?")
+    show(tag("p", tag("b", finding), " ", " ".join(evidence)))
+    bars = [
+        (
+            "The graph as it is",
+            intact.accuracy,
+            BLUE,
+            Pick("answered right", [key for key, mark in intact.marks.items() if mark]),
+        )
+    ]
+    bars += [
+        (
+            f"{name} ({p_text(paired[name].p_value)})",
+            run.accuracy,
+            GREY,
+            Pick(f"right, but wrong with: {name.lower()}", paired[name].only_first),
+        )
+        for name, run in runs.items()
+        if run.accuracy
+    ]
+    rate_chart("controls", bars, "Accuracy under each control")
+    widgets.csv_button("controls", lambda: [{"control": name} | rate._asdict() for name, rate, *_ in bars])
+
+
+def curves_chart(key: str, curves: dict[str, Array], measured: Faithfulness, axis: str) -> None:
+    figure, ids = go.Figure(), np.array(measured.ids)
+    for order, (name, colour, dash) in LINES.items():
+        means = [mean_estimate(column) for column in curves[order].T]
+        figure.add_scatter(
+            name=name,
+            x=SIZES,
+            y=[mean.value for mean in means],
+            error_y=error_bars(means),
+            line={"color": colour, "dash": dash},
+            marker_size=8,
+            hovertemplate="%{x} edges: %{y:.1%}<extra></extra>",
+        )
+    figure.update_layout(
+        xaxis={"title": axis, "tickvals": SIZES},
+        yaxis={"title": "Probability of the answer", "tickformat": ".0%"},
+    )
+
+    def browse(trace: int, point: int) -> None:
+        order = list(LINES)[trace]
+        moved = np.abs(curves[order][:, point] - curves[order][:, 0]) >= (MOVED if point else 0)
+        Pick(
+            f"{key} of {SIZES[point]} edges by {order}"
+            + f" moves {MOVED * 100:.0f} points or more" * bool(point),
+            ids[moved].tolist(),
+        ).browse()
+
+    chart(key, figure, 300, browse, f"The {key} curves")
+
+
+def correlation_chart(measured: Faithfulness) -> None:
+    if mean := measured.correlation:
+        heading(
+            "Does attention rank edges as effect does?",
+            "Spearman’s correlation for each question: "
+            f"mean {mean.value:.2f} (95% interval {mean.low:.2f} to {mean.high:.2f}).",
+        )
+        centres, ids = np.arange(-0.9, 1, 0.2), np.array(measured.ids)
+        bins = np.floor((measured.correlations + 1) * 5).clip(max=9)
+        picks = [
+            Pick(f"rank correlation near {centre:.1f}", ids[bins == place].tolist())
+            for place, centre in enumerate(centres)
+        ]
+        bars = go.Bar(
+            x=centres,
+            y=[len(pick.ids) for pick in picks],
+            marker_color=BLUE,
+            hovertemplate="%{y} questions<extra></extra>",
+        )
+        figure = go.Figure(bars).update_layout(
+            xaxis={"title": "Rank correlation"}, yaxis={"title": "Questions"}
+        )
+        chart(
+            "correlation",
+            figure,
+            270,
+            lambda _, point: picks[point].browse(),
+            "A histogram of rank correlations",
+        )
+
+
+def results(setup: Setup) -> None:
+    measured = setup.faithfulness
+    with st.container(key="split-overview"):
+        left, right = st.columns(2)
+    with left:
+        controls_chart(setup)
+    with right:
+        correlation_chart(measured)
+    heading("Does attention show the edges that matter?")
+    show(tag("p", " ".join(headline(measured)[:3])))
+    if measured.ids:
+        with st.container(key="split-overview-curves"):
+            left, right = st.columns(2)
+        with left:
+            curves_chart("deletion", measured.deletion, measured, "Top edges cut (a steeper fall is better)")
+        with right:
+            curves_chart(
+                "insertion",
+                measured.insertion,
+                measured,
+                "Top edges kept, all others cut (a steeper rise is better)",
+            )
+        kinds = {"deletion": measured.deletion, "insertion": measured.insertion}
+        widgets.csv_button(
+            "curves",
+            lambda: [
+                {"curve": kind, "order": order, "edges": size} | mean_estimate(column)._asdict()
+                for kind, curves in kinds.items()
+                for order in LINES
+                for size, column in zip(SIZES, curves[order].T, strict=True)
+            ],
+        )
+
+
+setup = Setup.from_address()
+toolbar(setup, title("Faithfulness"))
+system, questions = setup.system, [outcome.question for outcome in setup.run().outcomes]
+if system is None:
+    notice("This is a saved run. Faithfulness needs a model that can be run again, such as ACP or MHGRN.")
+elif is_measured(system, questions):
+    results(setup)
+else:
+    about = (
+        f"Hopscope cuts edges from each of the {len(questions):,} graphs, runs the model again, and "
+        "repeats the run with the graph damaged in four ways."
+    )
+    intro = st.empty()
+    with intro.container():
+        heading(
+            "Not yet measured for this system",
+            f"{about} For the dev set that takes a few minutes. "
+            "The result is stored, and a stopped run resumes.",
+        )
+        is_started = not is_read_only() and st.button("Measure faithfulness", type="primary")
+    if is_started:
+        intro.empty()
+        results(setup)

@@ -1,0 +1,69 @@
+"""Question: one answer, its graph, and three tabs: Why, What if, Inside."""
+
+import streamlit as st
+
+from hopscope.core.errors import InputError
+from hopscope.core.picture.figure import figure, view_controls
+from hopscope.core.picture.header import header
+from hopscope.core.picture.markup import button, tag
+from hopscope.dashboard import address, widgets
+from hopscope.dashboard.asking import asked_question
+from hopscope.dashboard.board import board, show
+from hopscope.dashboard.question.context import PER_QUESTION, VIEW_HANDLERS, Context, current_edits
+from hopscope.dashboard.question.editing import EDIT_HANDLERS
+from hopscope.dashboard.question.inside import inside_tab
+from hopscope.dashboard.question.what_if import what_if_tab
+from hopscope.dashboard.question.why import why_tab
+from hopscope.dashboard.session import Setup, senses
+from hopscope.dashboard.toolbar import FLAN_NOTE, toolbar
+
+setup = Setup.from_address()
+if asked := asked_question():
+    question = asked
+    toolbar(setup, tag("b", "Your question"), button("Ask another", "go", "ask", {}))
+else:
+    last = st.session_state.get("last_question")
+    wanted = address.get("q") or (last if last in setup.questions else next(iter(setup.questions)))
+    if wanted not in setup.questions:
+        raise InputError(f"there is no question with the id {wanted!r} in this data")
+    question = setup.questions[wanted]
+    st.session_state.last_question = wanted
+    address.update(q=wanted)
+    trail = [other for other in st.session_state.get("trail", ()) if other in setup.questions]
+    trail = trail if wanted in trail else list(setup.questions)
+    place = trail.index(wanted)
+
+    def step(by: int) -> None:
+        """From wherever the address is now, so that quick clicks all count."""
+        here = trail.index(address.get("q")) if address.get("q") in trail else place
+        address.update(**dict.fromkeys(PER_QUESTION, ""), q=trail[(here + by) % len(trail)])
+
+    toolbar(
+        setup,
+        button("‹ Previous", "step", -1, data_hotkey="ArrowLeft"),
+        button("Next ›", "step", 1, data_hotkey="ArrowRight"),
+        tag("span", f"{place + 1:,} of {len(trail):,}{' listed' * (len(trail) < len(setup.questions))}"),
+        tag("span", wanted, class_="hs-muted hs-id"),
+        handlers={"step": step},
+    )
+
+context = Context(setup, question, current_edits())
+explanation, scene = context.explanation, context.scene
+board("header", header(explanation, scene.view, context.original))
+
+with st.container(key="split-question"):
+    picture, side = st.columns([5, 2])
+with picture:
+    penman, is_open = explanation.graph.penman, bool(address.get("penman"))
+    toggle = bool(penman) and button(
+        "PENMAN", "set", "penman", "" if is_open else "1", aria_pressed=str(is_open).lower()
+    )
+    controls = [view_controls(scene, toggle), is_open and bool(penman) and tag("pre", penman)]
+    drawn = figure(scene, senses(), explanation.can_rerun, controls)
+    board("graph", drawn, handlers={**VIEW_HANDLERS, **EDIT_HANDLERS}, selected=address.get("select"))
+with side:
+    name, container = widgets.tabs({"why": "Why", "what-if": "What if", "inside": "Inside"})
+    with container:
+        {"why": why_tab, "what-if": what_if_tab, "inside": inside_tab}[name](context)
+    if explanation.text_model.startswith("flan"):
+        show(tag("p", FLAN_NOTE, class_="hs-muted"))

@@ -1,0 +1,51 @@
+import amrlib
+import penman
+import torch
+from tokenizers import Tokenizer
+
+from hopscope.core.amr.corpora import read_corpus
+from hopscope.core.amr.linearise import choose_new_tokens, encode_piece, extend_tokenizer, linearise
+from hopscope.core.amr.notation import EMPTY
+from hopscope.core.amr.parser import Parser, _deserialise
+from hopscope.core.amr.scoring import smatch_f1
+from hopscope.core.amr.weights import amrlib_folder, pack, unpack
+
+
+def test_graphs_survive_the_short_tokens_and_amrlib(hub_models, tmp_path):
+    trees = read_corpus("questions-places-test", tmp_path)
+    original = Tokenizer.from_file(str(hub_models[1] / "tokenizer.json"))
+    tokenizer = extend_tokenizer(original, choose_new_tokens(map(linearise, trees[:10]), original))
+    ids = [[token for piece in linearise(tree) for token in encode_piece(piece, tokenizer)] for tree in trees]
+    assert smatch_f1([_deserialise(tokenizer.decode(row)) for row in ids], trees) > 0.99
+
+
+def test_four_bits_keep_a_difference_closely():
+    difference = torch.randn(128, 128, generator=torch.Generator().manual_seed(0))
+    assert (unpack(*pack(difference)) - difference.flatten()).norm() < 0.11 * difference.norm()
+
+
+def test_failed_parses_count_against_smatch():
+    gold = [penman.parse("(l / live-01 :ARG0 (o / otter))")] * 2
+    assert smatch_f1(["(l / live-01 :ARG0 (o / otter))", EMPTY], gold) < 0.75
+
+
+def test_new_text_of_two_sentences_is_parsed(sample, hub_models):
+    graph = penman.decode(sample.parse(["The goat was thirsty. Where did it go?"])[0])
+    assert {"multi-sentence", "goat", "amr-unknown"} <= {concept for *_, concept in graph.instances()}
+
+
+def test_plain_amrlib_opens_the_merged_folder(sample, hub_models):
+    model = amrlib.load_stog_model(
+        str(amrlib_folder(sample.tools.parser.checkpoint)), num_beams=1, device="cpu"
+    )
+    assert "goat" in model.parse_sents(["The goat sleeps."], add_metadata=False)[0]
+
+
+def test_malformed_output_becomes_the_empty_graph(sample, empty_home):
+    class Babbler:
+        def parse_sents(self, sentences):
+            return ["( and :op1 ("] * len(sentences) * self.num_beams
+
+    parser = Parser(sample.tools.parser.checkpoint, torch.device("cpu"))
+    parser._amrlib = Babbler()
+    assert parser.parse(["Colourless green ideas?"]) == [EMPTY]

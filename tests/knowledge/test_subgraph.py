@@ -1,0 +1,42 @@
+from itertools import combinations
+
+import networkx as nx
+from builders import ask, make_store
+
+from hopscope.core.knowledge.grounding import find_mentions, ground, ground_choice
+from hopscope.core.knowledge.subgraph import choice_subgraphs
+
+
+def test_grounding_finds_lemmas_and_phrases_but_no_stop_words(tmp_path):
+    store = make_store(
+        tmp_path, "read_book Causes joy", "mouse IsA animal", "was IsA word", "book AtLocation library"
+    )
+    text = "The mice were reading a book; it was late."
+    found = {(text[start:end], concept) for start, end, concept in find_mentions(text, store)}
+    assert found == {("mice", "mouse"), ("reading a book", "read_book"), ("book", "book")}
+    assert ground_choice("Read the books", store) == ["read_book", "book"]
+
+
+def test_subgraphs_equal_a_plain_networkx_version(sample):
+    store = sample.tools.store()
+    network = nx.MultiGraph()
+    for name in store.all_names():
+        network.add_edges_from((edge.start, edge.end, edge.triple) for edge in store.around(name))
+    for question in sample.dev:
+        graph, grounding = choice_subgraphs(question, store, 200), ground(question, store)
+        for label, answers in grounding.choices.items():
+            seeds = {mention.concept for mention in grounding.mentions} | set(answers)
+            shared = {node for a, b in combinations(seeds, 2) for node in set(network[a]) & set(network[b])}
+            expected = {key for *_, key in network.subgraph(seeds | shared).edges(keys=True)}
+            assert {edge.triple for edge in graph.edges if edge.serves(label)} == expected
+
+
+def test_the_cap_keeps_bridges_to_the_answer_and_counts_the_rest(tmp_path):
+    crowd = [f"{seed} IsA filler{n}" for n in range(80) for seed in ("otter", "fish")]
+    store = make_store(tmp_path, *crowd, "otter Desires water", "water AtLocation river")
+    graph = choice_subgraphs(ask("Where do otters fish?", "river", "moon"), store, 4)
+    assert {str(edge.triple) for edge in graph.edges if edge.serves("A")} == {
+        "otter Desires water",
+        "water AtLocation river",
+    }
+    assert graph.count("kept") + graph.count("capped") == len(crowd) + 2

@@ -1,0 +1,95 @@
+import threading
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pytest
+from builders import HOSTILE
+
+from hopscope.core import Edits, Explanation, HopscopeError, InputError
+from hopscope.core.cli.arguments import build_parser
+from hopscope.core.cli.serve import is_read_only
+from hopscope.core.masking import revealed
+from hopscope.core.picture.scene import Scene
+from hopscope.core.picture.svg import Drawing
+from hopscope.core.picture.view import View
+from hopscope.core.sharing import tours
+from hopscope.core.sharing.export import export_explanation
+from hopscope.core.sharing.story import guided_tour
+from hopscope.dashboard import hosting
+
+
+@pytest.mark.parametrize(
+    ("kind", "start"), [("html", b"<!doctype"), ("svg", b"<svg"), ("png", b"\x89PNG"), ("pdf", b"%PDF")]
+)
+def test_the_command_writes_each_format(hopscope, tmp_path, kind, start):
+    hopscope("export", "sample-01", "--model", "mhgrn", "--output", tmp_path / f"out.{kind}")
+    content = (tmp_path / f"out.{kind}").read_bytes()
+    assert content.startswith(start) and len(content) > 5000
+
+
+def test_json_loads_again_and_draws_without_the_model(hopscope, sample, tmp_path):
+    hopscope("export", "sample-01", "--output", tmp_path / "out.json")
+    loaded = Explanation.from_json((tmp_path / "out.json").read_bytes())
+    assert loaded == sample.explain("sample-01") and "otter" in loaded._repr_html_()
+    assert "end it in" in hopscope("export", "sample-01", "--output", tmp_path / "out.docx", fails=True)
+
+
+def test_svg_is_the_screens_drawing_with_labels_as_text(sample):
+    explanation = sample.explain("sample-01")
+    explanation = replace(explanation, question=replace(explanation.question, text=HOSTILE + "\x07"))
+    svg = export_explanation(explanation, "svg").decode()
+    assert Drawing(Scene(explanation, View())).body() in svg
+    root = ElementTree.fromstring(svg)
+    assert (
+        "otter" in [text.text for text in root.findall(".//{*}text")]
+        and HOSTILE in root.find("{*}title").text
+    )
+
+
+@pytest.mark.parametrize("kind", ["html", "svg", "json"])
+def test_offensive_concepts_are_masked_unless_revealed_but_still_read(sample, hub_models, kind):
+    explanation = sample.explain("sample-01", "mhgrn", "none", Edits(add=["bullshit_talk,AtLocation,river"]))
+    assert any(edge.head == "bullshit_talk" and edge.attention for edge in explanation.choice("E").edges)
+    assert b"ullshit" not in export_explanation(explanation, kind)
+    token = revealed.set(True)
+    assert b"bullshit" in export_explanation(explanation, kind)
+    revealed.reset(token)
+
+
+def test_the_guided_tours_cases_are_what_its_captions_say(sample):
+    steps = {step.title: step for step in guided_tour(sample, sample.dev, "flan-t5-base")}
+
+    def answer(title, **options):
+        return sample.explain(steps[title].question, "acp", "flan-t5-base", **options).prediction
+
+    helped, fooled, tested = (
+        steps[title] for title in ("Where the graph helps", "Where it is fooled", "Put it to the test")
+    )
+    assert answer(helped.title) == helped.question.answer != answer(helped.title, weight=0)
+    assert answer(fooled.title) != fooled.question.answer
+    assert answer(tested.title) != answer(tested.title, edits=Edits(remove=[tested.live_cut]))
+
+
+def test_a_tour_file_loads_again_and_replaces_nothing(sample, tmp_path):
+    steps = guided_tour(sample, sample.dev, "flan-t5-base")
+    (tmp_path / "tour.json").write_bytes(tours.tour_json("mine", steps))
+    tours.add_steps("mine", tours.read_tour(tmp_path / "tour.json").steps, must_be_new=True)
+    with pytest.raises(InputError, match="exists"):
+        tours.add_steps("mine", steps, must_be_new=True)
+    assert list(tours.tour_steps("mine").values()) == steps
+
+
+@pytest.mark.parametrize(
+    ("flags", "read_only"),
+    [("", False), ("--host ::1", False), ("--host 0.0.0.0", True), ("--host 0.0.0.0 --allow-writes", False)],
+)
+def test_beyond_loopback_the_dashboard_is_read_only(flags, read_only):
+    assert is_read_only(build_parser().parse_args(flags.split())) == read_only
+
+
+def test_a_full_queue_refuses_at_once(monkeypatch):
+    monkeypatch.setenv("HOPSCOPE_READ_ONLY", "1")
+    monkeypatch.setattr(hosting, "_admitted", threading.Semaphore(1))
+    with hosting.taking_turns(), pytest.raises(HopscopeError, match="busy"), hosting.taking_turns():
+        pass
+    assert hosting._admitted.acquire(blocking=False)
