@@ -36,3 +36,24 @@ def rank_in_group(sorted_groups: Array) -> Array:
     [0, 1, 0]
     """
     return np.arange(len(sorted_groups)) - np.searchsorted(sorted_groups, sorted_groups)
+
+
+def distinct(codes: Array) -> tuple[Array, Array]:
+    """The sorted distinct values of small whole numbers, and each one's place among them. It never sorts.
+
+    >>> [part.tolist() for part in distinct(np.array([7, 2, 7]))]
+    [[2, 7], [1, 0, 1]]
+    """
+    is_used = np.zeros(codes.max(initial=0) + 1, bool)
+    is_used[codes] = True
+    values = np.flatnonzero(is_used)
+    places = np.empty(len(is_used), np.int64)
+    places[values] = np.arange(len(values))
+    return values, places[codes]
+
+
+def examples_of(places: Array, count: int) -> Array:
+    """For each distinct value, one entry that has it."""
+    entries = np.empty(count, np.int64)
+    entries[places] = np.arange(len(places))
+    return entries

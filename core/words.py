@@ -43,6 +43,10 @@ def lemma(word: str) -> str:
     return simplemma.lemmatize(word, lang="en").lower()
 
 
+def is_known(word: str) -> bool:
+    return simplemma.is_known(word, lang="en")
+
+
 def split_words(text: str) -> list[Word]:
     words = []
     for match in _WORD.finditer(text):

@@ -4,6 +4,7 @@ import streamlit as st
 
 from hopscope.dashboard import address
 from hopscope.dashboard.frame import framed, start_page
+from hopscope.dashboard.hosting import require_sign_in
 
 PAGES = (
     "overview",
@@ -23,6 +24,7 @@ start_page()
 home = st.Page("views/home.py", title="Hopscope", default=True, visibility="hidden")
 pages = [st.Page(f"views/{name}.py", title=name.capitalize(), url_path=name) for name in PAGES]
 chosen = st.navigation([home, *pages], position="top")
+require_sign_in()
 address.settle()
 with framed():
     chosen.run()

@@ -5,6 +5,8 @@ import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
+import streamlit as st
+
 from hopscope.core.analysis.notebook import Note, notes_on
 from hopscope.core.contract import Question
 from hopscope.core.data.cache import may_store
@@ -16,6 +18,13 @@ _running, _admitted = threading.Semaphore(AT_ONCE), threading.Semaphore(AT_ONCE 
 
 def is_read_only() -> bool:
     return bool(os.environ.get("HOPSCOPE_READ_ONLY"))
+
+
+def require_sign_in() -> None:
+    """Where Streamlit's sign-in is set up, show nothing else until the visitor has used it."""
+    if st.secrets.load_if_toml_exists() and "auth" in st.secrets and not st.user.get("is_logged_in"):
+        st.button("Sign in", type="primary", on_click=st.login)
+        st.stop()
 
 
 def visible_notes(questions: Mapping[str, Question]) -> list[Note]:

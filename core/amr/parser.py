@@ -15,6 +15,7 @@ from typing import Any
 import torch
 
 from hopscope.core.amr.notation import EMPTY, join_sentences, read_penman
+from hopscope.core.amr.repair import repair_copies
 from hopscope.core.amr.weights import amrlib_folder
 from hopscope.core.data.cache import Shelf
 from hopscope.core.data.hub import quieten_transformers
@@ -22,7 +23,7 @@ from hopscope.core.errors import InputError
 from hopscope.core.files import digest, file_digest
 
 RETRY_BEAMS = 4
-_DECODING_VERSION = 1
+_DECODING_VERSION = 2
 _SENTENCE_END = re.compile(
     r"(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|Mt|vs)\.)(?<!Mrs\.)(?<!e\.g\.)(?<!i\.e\.)(?<=[.?!])\s+(?=[\"“]?\w)"
 )
@@ -70,7 +71,7 @@ class Parser:
                     sentence = pending[index // beams]
                     is_whole = generated.count("(") == generated.count(")")
                     if sentence not in graphs and is_whole and (graph := _deserialise(generated)):
-                        graphs[sentence] = graph
+                        graphs[sentence] = repair_copies(graph, sentence)
         return [graphs.get(sentence, EMPTY).encode() for sentence in sentences]
 
 

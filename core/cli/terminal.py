@@ -16,7 +16,7 @@ from hopscope.core.progress import listening
 if TYPE_CHECKING:
     from hopscope.core.workspace import Workspace
 
-_SECONDS_BETWEEN_LOG_LINES = 10
+_SECONDS_BETWEEN_LOG_LINES = 2
 
 
 class Result(NamedTuple):
@@ -55,8 +55,10 @@ def showing_progress() -> Iterator[None]:
             bars.remove_task(tasks.pop(title))
 
     def log(title: str, done: int, total: int) -> None:
-        # Work of unknown length is not logged, so that a fault in it is the only line printed.
-        if done < total and time.monotonic() - logged.get(title, -1e9) > _SECONDS_BETWEEN_LOG_LINES:
+        # Short work is not logged, so that a fault in it is the only line printed.
+        is_new_download = title.startswith("Downloading") and title not in logged
+        waited = time.monotonic() - logged.setdefault(title, time.monotonic())
+        if done < total and (is_new_download or waited > _SECONDS_BETWEEN_LOG_LINES):
             logged[title] = time.monotonic()
             notify(f"{title}: {done / total:.0%}")
 

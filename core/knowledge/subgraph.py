@@ -19,8 +19,8 @@ def grounded_graph(grounding: Grounding) -> Graph:
 def concept_node(graph: Graph, concept: str) -> Node:
     """The node of this name, added if it is new."""
     if concept not in graph.nodes:
-        spans = tuple((start, end) for start, end, name in graph.mentions if name == concept)
-        choices = tuple(label for label, concepts in graph.concepts.items() if concept in concepts)
+        spans = tuple([(start, end) for start, end, name in graph.mentions if name == concept])
+        choices = tuple([label for label, concepts in graph.concepts.items() if concept in concepts])
         graph.nodes[concept] = Node(concept, "concept", "answer" if choices else "between", spans, choices)
     return graph.nodes[concept]
 

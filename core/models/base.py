@@ -56,9 +56,9 @@ class Settings:
     all_relations: bool = False
     seed: int = 0
     epochs: int = 6
-    learning_rate: float = 3e-3
+    learning_rate: float = 4e-3
     weight_decay: float = 0.05
-    vector_decay: float = 1.0
+    vector_decay: float = 8.0
 
 
 class GraphModel(nn.Module, ABC):

@@ -111,7 +111,7 @@ class Reasoner:
                         edge.status = "cut"
             return [scores.tobytes() for scores in self.run(self.read(batch, graphs))]
 
-        title = f"Running {self.title}" + (f": {CONTROLS[control].lower()}" if control else "")
+        title = f"Running {self.title}" + (f" ({control})" if control else "")
         rows = Shelf("graph-scores", f"{self.version} {control}").get(
             questions, input_key, compute, title, 128
         )

@@ -32,9 +32,9 @@ class NoText:
 
 def prompt(question: Question) -> str:
     options = " ".join(
-        f"({letter}) {choice.text}" for letter, choice in zip(LABELS, question.choices, strict=False)
+        f"{letter}. {choice.text}" for letter, choice in zip(LABELS, question.choices, strict=False)
     )
-    return f"Question: {question.text} Options: {options} Answer:"
+    return f"Question: {question.text} {options} Answer:"
 
 
 class Flan:
@@ -59,9 +59,9 @@ class Flan:
     def _parts(self) -> tuple[Any, Any]:
         from transformers import AutoTokenizer, T5ForConditionalGeneration
 
-        return self.source.load(AutoTokenizer), self.source.load(T5ForConditionalGeneration).to(
-            self.device
-        ).eval()
+        # The same function as T5's own, in one kernel.
+        model = self.source.load(T5ForConditionalGeneration, dense_act_fn="gelu_pytorch_tanh")
+        return self.source.load(AutoTokenizer), model.to(self.device).eval()
 
     @torch.inference_mode()
     def _score(self, questions: Sequence[Question]) -> list[bytes]:

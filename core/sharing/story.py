@@ -12,26 +12,28 @@ from hopscope.core.picture.view import View
 from hopscope.core.sharing.steps import Step
 from hopscope.core.workspace import Workspace
 
-MODEL = "acp"
+MODEL, OTHER_MODEL = "acp", "mhgrn"
 _TRIED_FOR_A_CUT = 20
 
 
 def guided_tour(workspace: Workspace, questions: Sequence[Question], text_model: str) -> list[Step]:
     """A step is left out if the run has no case that fits it."""
-    report = workspace.analyse(MODEL, text_model, questions)
-    rows = _by_clarity(
-        row
-        for row in report.answered
-        if row.fate and row.fate.gold == "kept" and len(row.facts.gold_path) == 1
-    )
+
+    def clear_rows(model: str) -> list[Row]:
+        answered = workspace.analyse(model, text_model, questions).answered
+        return _by_clarity(
+            r for r in answered if r.fate and r.fate.gold == "kept" and len(r.facts.gold_path) == 1
+        )
+
+    rows = clear_rows(MODEL)
     right = [
         row
         for row in rows
         if row.outcome.is_right and row.outcome.pick(row.outcome.graph_scores) == row.question.answer
     ]
-    fixed = [
-        row for row in right if row.outcome.pick(row.outcome.text_scores) not in (None, row.question.answer)
-    ]
+    helper, fixed = MODEL, list(filter(_is_fixed, rows))
+    if not fixed:
+        helper, fixed = OTHER_MODEL, list(filter(_is_fixed, clear_rows(OTHER_MODEL)))
     fooled = [row for row in rows if row.fate and row.fate.distractors.get(row.outcome.prediction) == "kept"]
     showcases = [
         row
@@ -44,10 +46,15 @@ def guided_tour(workspace: Workspace, questions: Sequence[Question], text_model:
         for row in showcases[:1]
         for step in _walk_through(workspace, replace(blank, question=row.question), row)
     ]
-    steps += [_fixed(replace(blank, question=row.question), row) for row in fixed[:1]]
+    steps += [_fixed(replace(blank, model=helper, question=row.question), row) for row in fixed[:1]]
     steps += [_fooled(replace(blank, question=row.question), row) for row in fooled[:1]]
-    steps += _live_cut(workspace, blank, (showcases[:1] + fixed[1:] + right)[:_TRIED_FOR_A_CUT])
+    steps += _live_cut(workspace, blank, (showcases[:1] + right)[:_TRIED_FOR_A_CUT])
     return [*steps, replace(blank, title="Your turn", caption="Ask anything, and give two to eight choices.")]
+
+
+def _is_fixed(row: Row) -> bool:
+    by_text = row.outcome.pick(row.outcome.text_scores)
+    return bool(row.outcome.is_right) and by_text not in (None, row.question.answer)
 
 
 def _by_clarity(rows: Iterable[Row]) -> list[Row]:

@@ -63,7 +63,7 @@ def heat_table(heat_map: HeatMap, drawn: set[str]) -> Markup:
         len(rows) < len(heat_map.rows)
         and f" {len(rows)} of {len(heat_map.rows)} rows are shown; the CSV has all."
     )
-    scale = f" The darkest cell is {top:.2f}." if not has_numbers else " = marks a tie."
+    scale = f" The strongest cell is {top:.2f}." if not has_numbers else " = marks a tie."
     is_wide = not has_numbers or max(map(len, heat_map.columns)) > 8
     return join(
         tag(

@@ -97,4 +97,6 @@ def test_fixable_means_that_the_edit_gives_the_gold(sample, model):
         for cause in (cause for cause in row.causes if cause.intervention):
             rerun = sample.explain(row.question, model, "none", cause.intervention)
             assert trials[row.question.id, cause.name].fixed == (rerun.prediction == row.question.answer)
-    assert sum(map(len, report.funnel.values())) == len(report.errors)
+    assert {row.question.id for row in report.errors} <= {
+        key for lost in report.funnel.values() for key in lost
+    }

@@ -76,8 +76,8 @@ def test_cut_add_and_undo_belong_to_one_viewer(page, url, browser, sample, model
         expect(other.locator(".hs-edge.cut")).to_have_count(1)
 
     page.get_by_text("Add a triple").click()
-    page.get_by_label("Head").fill("otter")
-    page.get_by_label("Tail").fill("post office")
+    page.get_by_label("Head", exact=True).fill("otter")
+    page.get_by_label("Tail", exact=True).fill("post office")
     click(page, "Add and run")
     expect(edge(page, "otter,AtLocation,post_office")).to_have_count(1)
     click(page, "Undo")

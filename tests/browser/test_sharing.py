@@ -104,3 +104,12 @@ def test_a_read_only_server_edits_and_asks_but_stores_and_tells_nothing(
         page.goto(f"{url}/question?model={shared_home}/x.safetensors")
         expect(page.get_by_role("alert")).to_contain_text("by name, not by path")
         assert stored() == before
+
+
+def test_with_sign_in_set_up_nothing_shows_before_it(page, tmp_path):
+    (tmp_path / ".streamlit").mkdir()
+    (tmp_path / ".streamlit/secrets.toml").write_text('[auth]\ncookie_secret = "for this test"\n')
+    with dashboard("--data", "sample", cwd=tmp_path) as url:
+        page.goto(f"{url}/question?q=sample-01")
+        expect(page.get_by_role("button", name="Sign in")).to_be_visible()
+        assert not page.get_by_text("otter").count()

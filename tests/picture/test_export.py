@@ -60,7 +60,7 @@ def test_the_guided_tours_cases_are_what_its_captions_say(sample):
     steps = {step.title: step for step in guided_tour(sample, sample.dev, "flan-t5-base")}
 
     def answer(title, **options):
-        return sample.explain(steps[title].question, "acp", "flan-t5-base", **options).prediction
+        return sample.explain(steps[title].question, steps[title].model, "flan-t5-base", **options).prediction
 
     helped, fooled, tested = (
         steps[title] for title in ("Where the graph helps", "Where it is fooled", "Put it to the test")

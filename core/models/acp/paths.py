@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from hopscope.core.arrays import Array, expand, row_starts
+from hopscope.core.arrays import Array, distinct, expand, row_starts
 from hopscope.core.knowledge.relations import RELATION_NAMES
 
 MAX_PATH_EDGES = 8
@@ -61,7 +61,7 @@ def shortest_paths(
     distances = np.full(graphs * size * size, -1, np.int8)
     distances[rows + at % size] = 0
     levels: list[Level] = []
-    earlier_ids = np.zeros(1, np.int64)
+    earlier_codes = np.zeros(1, np.int64)
     for length in range(1, MAX_PATH_EDGES + 1):
         path, arc = expand(arc_starts, at)
         pairs = rows[path] + columns[arc]
@@ -70,16 +70,13 @@ def shortest_paths(
             break
         path, arc, pairs = path[fresh], arc[fresh], pairs[fresh]
         distances[pairs] = length
-        codes = sequences[path] * LABEL_COUNT + labels[arc]
-        distinct = np.unique(codes)
-        ids = np.empty(distinct[-1] + 1, np.int64)
-        ids[distinct] = np.arange(len(distinct))
-        prefixes, last = np.divmod(distinct, LABEL_COUNT)
+        codes, sequences = distinct(sequences[path] * LABEL_COUNT + labels[arc])
+        prefixes, last = np.divmod(codes, LABEL_COUNT)
         suffixes, first = prefixes, last
         if levels:
-            suffixes = earlier_ids[levels[-1].suffixes[prefixes] * LABEL_COUNT + last]
+            suffixes = np.searchsorted(earlier_codes, levels[-1].suffixes[prefixes] * LABEL_COUNT + last)
             first = levels[-1].first_labels[prefixes]
-        rows, at, sequences, earlier_ids = rows[path], targets[arc], ids[codes], ids
+        rows, at, earlier_codes = rows[path], targets[arc], codes
         levels.append(Level(pairs, sequences, prefixes, last, suffixes, first))
     return levels, distances.reshape(graphs, size, size)
 

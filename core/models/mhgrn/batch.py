@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hopscope.core.arrays import Array
-from hopscope.core.contract import Graph
+from hopscope.core.arrays import Array, distinct, examples_of
+from hopscope.core.contract import LABELS, Graph
 from hopscope.core.knowledge.relations import GROUPS, RELATIONS
 from hopscope.core.models.base import Variant, distinct_readings
 from hopscope.core.models.features import Features, spread
@@ -98,11 +98,10 @@ class Batch:
             types[present],
         )
 
-        used_slots, examples, self.node_slots = np.unique(
-            slots[present], return_index=True, return_inverse=True
-        )
+        used_slots, self.node_slots = distinct(slots[present])
+        examples = examples_of(self.node_slots, len(used_slots))
         slot_nodes = (first_node[unit_reading][self.node_units] + self.local_nodes)[examples]
-        used_nodes, self.slot_vectors = np.unique(slot_nodes, return_inverse=True)
+        used_nodes, self.slot_vectors = distinct(slot_nodes)
         self.vectors = np.concatenate([f.vectors for f in features])[used_nodes]
         self.slot_types = self.types[examples]
         against = np.concatenate([f.against.reshape(-1, f.against.shape[2]) for f in features])
@@ -117,4 +116,10 @@ class Batch:
         )
         self.relations = np.concatenate([relations, (relations + len(GROUPS)) % RELATION_COUNT])
         self.arc_edges = np.tile(local_edges, 2)
-        self.arc_cosines = np.tile(np.concatenate([reading.cosines for reading in readings])[edges], 2)
+
+        # An arc's weight is the same in every variant, so one example of each is enough.
+        codes, kinds = distinct(edges * len(LABELS) + unit_choice[edge_units])
+        examples = examples_of(kinds, len(codes))
+        self.example_arcs = np.concatenate([examples, examples + len(edges)])
+        self.arc_examples = np.concatenate([kinds, kinds + len(codes)])
+        self.example_cosines = np.tile(np.concatenate([r.cosines for r in readings])[edges[examples]], 2)

@@ -102,8 +102,8 @@ class MHGRN(GraphModel):
         end_weights = _bounded_exp(self.end_scores(statements))[answer_statements, ANSWER, None]
 
         # A column of ones rides along, and comes out as the total weight of the walks.
-        states = nn.functional.pad(typed, (0, 1), value=1.0).index_select(0, tensor(batch.node_slots))
-        sums = walks.sum(states, nn.functional.pad(self.diagonals, (0, 1), value=1.0))
+        states, diagonals = (nn.functional.pad(table, (0, 1), value=1.0) for table in (typed, self.diagonals))
+        sums = walks.sum(states, diagonals, batch.node_slots)
         normalisers = end_weights / (end_weights * sums[..., -1] + self.settings.epsilon)
         messages = sums[..., :-1] * normalisers[..., None]
         hop_queries = self.hop_query(statements)[answer_statements, None]
@@ -127,16 +127,17 @@ class MHGRN(GraphModel):
     def _weigh_walks(self, batch: Batch, statements: Tensor, relation_weights: Tensor) -> Walks:
         tensor = self.tensor
         node_statements = batch.unit_statements[batch.node_units]
-        rows = node_statements[batch.sources] * RELATION_COUNT + batch.relations
-        arc_weights = relation_weights.flatten().index_select(0, tensor(rows))
+        sources, targets = batch.sources[batch.example_arcs], batch.targets[batch.example_arcs]
+        rows = node_statements[sources] * RELATION_COUNT + batch.relations[batch.example_arcs]
+        weights = relation_weights.flatten().index_select(0, tensor(rows))
         if self.settings.edge_term:
             as_source, as_target = self.edge_ends(tensor(batch.slot_features)).chunk(2, 1)
             hidden = (
-                as_source.index_select(0, tensor(batch.node_slots[batch.sources]))
-                + as_target.index_select(0, tensor(batch.node_slots[batch.targets]))
-                + self.edge_cosine(tensor(batch.arc_cosines)[:, None])
+                as_source.index_select(0, tensor(batch.node_slots[sources]))
+                + as_target.index_select(0, tensor(batch.node_slots[targets]))
+                + self.edge_cosine(tensor(batch.example_cosines)[:, None])
             )
-            arc_weights = arc_weights * _bounded_exp(self.edge_score(nn.functional.gelu(hidden))[:, 0])
+            weights = weights * _bounded_exp(self.edge_score(nn.functional.gelu(hidden))[:, 0])
         start_weights = _bounded_exp(self.start_scores(statements)).flatten()
         is_answer = batch.types == ANSWER
         return Walks(
@@ -146,6 +147,6 @@ class MHGRN(GraphModel):
             answers=np.flatnonzero(is_answer),
             hops=plan_hops(batch.sources, batch.targets, is_answer, self.settings.hops),
             start_weights=start_weights.index_select(0, tensor(node_statements * 3 + batch.types)),
-            arc_weights=arc_weights,
+            arc_weights=weights.index_select(0, tensor(batch.arc_examples)),
             transitions=_bounded_exp(self.transition_scores * self.settings.relational_attention),
         )

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import embedding_bag
 
-from hopscope.core.arrays import Array, expand, rank_in_group, row_starts
+from hopscope.core.arrays import Array, distinct, expand, rank_in_group, row_starts
 
 
 @dataclass
@@ -51,35 +52,43 @@ class Walks:
     def index(self, values: Array) -> Tensor:
         return torch.from_numpy(values).to(self.arc_weights.device)
 
-    def sum(self, states: Tensor, diagonals: Tensor) -> Tensor:
+    def sum(self, states: Tensor, diagonals: Tensor, state_rows: Array | None = None) -> Tensor:
         """[answers, K, d]: over walks of each length, weight times the start's transformed state.
 
-        `diagonals` is [K, relations + 1, d]; its last relation pads walks shorter than K.
+        `diagonals` is [K, relations + 1, d]; its last relation pads walks shorter than K. Nodes may
+        share `states` through `state_rows`. An arc's message is kept as a weight and a row of a
+        table, so that many cuts of one graph share their wide arithmetic.
         """
-        place = np.full(len(states), -1)
+        first, relation_count = self.hops[0].arcs, len(self.transitions)
+        starts = self.sources[first] if state_rows is None else state_rows[self.sources[first]]
+        codes, rows = distinct(starts * relation_count + self.relations[first])
+        table = self._take(states, codes // relation_count) * self._take(diagonals[0], codes % relation_count)
+        weights = self._take(self.start_weights, self.sources[first]) * self._take(self.arc_weights, first)
+        place = np.full(len(self.start_weights), -1)
         place[self.answers] = np.arange(len(self.answers))
-        sums, carried = (
-            [],
-            (states * self.start_weights[:, None]).index_select(
-                0, self.index(self.sources[self.hops[0].arcs])
-            ),
-        )
+        sums = []
         for number, hop in enumerate(self.hops):
             if number:
-                joined = carried.index_select(0, self.index(hop.before)) * self._turns(number)[:, None]
-                carried = joined.new_zeros(len(hop.arcs), states.shape[1]).index_add_(
-                    0, self.index(hop.after), joined
-                )
-            scale = diagonals[number].index_select(0, self.index(self.relations[hop.arcs]))
-            carried = carried * scale * self.arc_weights.index_select(0, self.index(hop.arcs))[:, None]
+                turned = self._take(weights, hop.before) * self._turns(number)
+                table = self._weighted_sums(table, rows[hop.before], turned, hop.after, len(hop.arcs))
+                table = table * self._take(diagonals[number], self.relations[hop.arcs])
+                rows, weights = np.arange(len(hop.arcs)), self._take(self.arc_weights, hop.arcs)
             ends = place[self.targets[hop.arcs]]
             arrived = np.flatnonzero(ends >= 0)
-            total = carried.new_zeros(len(self.answers), states.shape[1])
-            total = total.index_add_(
-                0, self.index(ends[arrived]), carried.index_select(0, self.index(arrived))
+            total = self._weighted_sums(
+                table, rows[arrived], self._take(weights, arrived), ends[arrived], len(self.answers)
             )
             sums.append(total * diagonals[number + 1 :, -1].prod(0))
         return torch.stack(sums, 1)
+
+    def _take(self, values: Tensor, rows: Array) -> Tensor:
+        return values.index_select(0, self.index(rows))
+
+    def _weighted_sums(
+        self, table: Tensor, rows: Array, weights: Tensor, sorted_groups: Array, count: int
+    ) -> Tensor:
+        offsets = self.index(row_starts(sorted_groups, count)[:-1])
+        return embedding_bag(self.index(rows), table, offsets, mode="sum", per_sample_weights=weights)
 
     def heaviest(self, may_start: Array, count: int) -> list[tuple[Array, Array]]:
         """For each length, walks as rows of arcs, and their weights: the best `count` by last arc."""

@@ -1,0 +1,84 @@
+"""Accuracy, controls, faithfulness and Smatch: `python benchmarks/accuracy.py DATA`."""
+
+import sys
+import time
+from pathlib import Path
+
+from hopscope.core import Workspace
+from hopscope.core.amr.corpora import TEST_SETS, TRAINING_WEIGHTS, read_corpus
+from hopscope.core.amr.scoring import smatch_f1
+from hopscope.core.analysis.comparing import compare
+from hopscope.core.analysis.runs import Run, text_alone
+from hopscope.core.data.reading import json_records, read_text
+from hopscope.core.explain.faithfulness import headline
+from hopscope.core.models.reasoner import CONTROLS
+from hopscope.core.statistics import p_text, rate_text
+
+
+def accuracy(run: Run) -> str:
+    return rate_text(run.accuracy) if run.accuracy else "no answers"
+
+
+def against(run: Run, other: Run) -> str:
+    paired = compare(run, other)
+    return f"{paired.gain.value * 100:+.1f} points, {p_text(paired.p_value)}"
+
+
+def graph_models(lab: Workspace) -> None:
+    print("Relation count:", accuracy(lab.evaluate("relation-count", "none")))
+    for model in ("acp", "mhgrn"):
+        alone = lab.evaluate(model, "none")
+        print(f"{alone.name}: {accuracy(alone)}")
+        for control, title in CONTROLS.items():
+            damaged = lab.evaluate(model, "none", control=control)
+            print(f"  {title}: {accuracy(damaged)}; {against(damaged, alone)}")
+        for text_model in ("flan-t5-base", "flan-t5-large"):
+            run = lab.evaluate(model, text_model)
+            print(
+                f"  {run.name}: {accuracy(run)}; over {accuracy(text_alone(run))}: {against(run, text_alone(run))}"
+            )
+        start = time.perf_counter()
+        print(
+            " ", *headline(lab.faithfulness(model)), f"({time.perf_counter() - start:.0f} s, less if cached)"
+        )
+
+
+def flan_exposure(lab: Workspace) -> None:
+    """Flan's training mixture holds ECQA, which reuses part of the dev set."""
+    for path in lab.data.find_all("commonsenseqa/ecqa/flan_rationales.jsonl"):
+        seen = {row["id"] for _, row in json_records(read_text(path), path)}
+        for title, wanted in (("in", True), ("not in", False)):
+            questions = [question for question in lab.dev if (question.id in seen) == wanted]
+            run = text_alone(lab.evaluate("mhgrn", "flan-t5-large", questions))
+            print(
+                f"Flan-T5 large on the {len(questions)} questions {title} Flan's ECQA file: {accuracy(run)}"
+            )
+
+
+def parser(lab: Workspace) -> None:
+    def letters(sentence: str) -> str:
+        return "".join(filter(str.isalnum, sentence.lower()))
+
+    trained = {
+        letters(tree.metadata["snt"])
+        for name in TRAINING_WEIGHTS
+        for tree in read_corpus(name, lab.data.path)
+    }
+    for name, corpora in TEST_SETS.items():
+        whole = [tree for corpus in corpora for tree in read_corpus(corpus, lab.data.path)]
+        unseen = [tree for tree in whole if letters(tree.metadata["snt"]) not in trained]
+        scores = [
+            smatch_f1(lab.parse([tree.metadata["snt"] for tree in gold]), gold) for gold in (whole, unseen)
+        ]
+        print(
+            f"{name}: Smatch {scores[0]:.1%} on all {len(whole)}, {scores[1]:.1%} on the {len(unseen)} in no training corpus"
+        )
+    graphs = lab.parse([question.text for question in lab.dev])
+    failed, asking = (sum(concept in graph for graph in graphs) for concept in ("amr-empty", "amr-unknown"))
+    print(f"Dev questions: {failed} with a failed sentence, {asking} of {len(graphs)} with amr-unknown")
+
+
+if __name__ == "__main__":
+    workspace = Workspace(Path(sys.argv[1]))
+    for section in (graph_models, flan_exposure, parser):
+        section(workspace)
