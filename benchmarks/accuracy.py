@@ -2,6 +2,7 @@
 
 import sys
 import time
+from itertools import product
 from pathlib import Path
 
 from hopscope.core import Workspace
@@ -10,7 +11,7 @@ from hopscope.core.amr.scoring import smatch_f1
 from hopscope.core.analysis.comparing import compare
 from hopscope.core.analysis.runs import Run, text_alone
 from hopscope.core.data.reading import json_records, read_text
-from hopscope.core.explain.faithfulness import headline
+from hopscope.core.explain.faithfulness import correlation_sentence, headline
 from hopscope.core.models.reasoner import CONTROLS
 from hopscope.core.statistics import p_text, rate_text
 
@@ -35,11 +36,13 @@ def graph_models(lab: Workspace) -> None:
         for text_model in ("flan-t5-base", "flan-t5-large"):
             run = lab.evaluate(model, text_model)
             print(
-                f"  {run.name}: {accuracy(run)}; over {accuracy(text_alone(run))}: {against(run, text_alone(run))}"
+                f"  {run.name}: {accuracy(run)}; over {accuracy(text_alone(run))}: "
+                f"{against(run, text_alone(run))}"
             )
         start = time.perf_counter()
+        measured = lab.faithfulness(model)
         print(
-            " ", *headline(lab.faithfulness(model)), f"({time.perf_counter() - start:.0f} s, less if cached)"
+            " ", *headline(measured), correlation_sentence(measured), f"({time.perf_counter() - start:.0f} s)"
         )
 
 
@@ -49,10 +52,14 @@ def flan_exposure(lab: Workspace) -> None:
         seen = {row["id"] for _, row in json_records(read_text(path), path)}
         for title, wanted in (("in", True), ("not in", False)):
             questions = [question for question in lab.dev if (question.id in seen) == wanted]
-            run = text_alone(lab.evaluate("mhgrn", "flan-t5-large", questions))
-            print(
-                f"Flan-T5 large on the {len(questions)} questions {title} Flan's ECQA file: {accuracy(run)}"
-            )
+            print(f"The {len(questions)} questions {title} Flan's ECQA file:")
+            for model, text_model in product(("acp", "mhgrn"), ("none", "flan-t5-base", "flan-t5-large")):
+                run = lab.evaluate(model, text_model, questions)
+                alone = text_alone(run)
+                print(
+                    f"  {run.name}: {accuracy(run)}",
+                    f"over {accuracy(alone)}: {against(run, alone)}" if alone.marks else "",
+                )
 
 
 def parser(lab: Workspace) -> None:
@@ -71,7 +78,8 @@ def parser(lab: Workspace) -> None:
             smatch_f1(lab.parse([tree.metadata["snt"] for tree in gold]), gold) for gold in (whole, unseen)
         ]
         print(
-            f"{name}: Smatch {scores[0]:.1%} on all {len(whole)}, {scores[1]:.1%} on the {len(unseen)} in no training corpus"
+            f"{name}: Smatch {scores[0]:.1%} on all {len(whole)}, {scores[1]:.1%} on the {len(unseen)} "
+            "in no training corpus"
         )
     graphs = lab.parse([question.text for question in lab.dev])
     failed, asking = (sum(concept in graph for graph in graphs) for concept in ("amr-empty", "amr-unknown"))

@@ -16,7 +16,10 @@ from hopscope.dashboard.board import Handlers, board
 from hopscope.dashboard.hosting import is_read_only
 from hopscope.dashboard.session import Setup, workspace
 
-FLAN_NOTE = "Flan-T5 supplies most of the accuracy. It was trained on CommonsenseQA’s training split, and on part of the dev set through ECQA."
+FLAN_NOTE = (
+    "Flan-T5 supplies most of the accuracy. "
+    "It was trained on CommonsenseQA’s training split, and on part of the dev set through ECQA."
+)
 _TEXT_TITLES = {"flan-t5-large": "Flan-T5 large", "flan-t5-base": "Flan-T5 base", "none": "None"}
 
 

@@ -4,7 +4,7 @@ The same rules run on right answers, with the strongest wrong choice as the riva
 cause's rate among errors can be set against its rate where nothing went wrong.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hopscope.core.analysis.facts import Facts
 from hopscope.core.analysis.funnel import Fate
@@ -12,8 +12,9 @@ from hopscope.core.analysis.runs import Outcome
 from hopscope.core.contract import NO_EDITS, Edits, plain
 from hopscope.core.knowledge.relations import fact_sentence
 
+_OPPOSING = {"Antonym", "DistinctFrom", "NotDesires", "NotCapableOf", "NotHasProperty"}
 UNEXPLAINED = "unexplained"
-NEEDS_RIVAL = {"hard-distractor", "duplicate-choice"}
+NEEDS_RIVAL = {"hard-distractor", "duplicate-choice", "negation"}
 """Causes that cannot be judged for a right answer whose runner-up is unknown."""
 CAUSES = {
     "hard-distractor": ("Hard distractor", "The rival is tied to the question concept just as the gold is."),
@@ -37,7 +38,7 @@ CAUSES = {
     ),
     "negation": (
         "Negation",
-        "The asking clause is negated, or the question negates and asks for an opposite.",
+        "What is asked is negated, or the question negates and only the gold is an opposite.",
     ),
     "duplicate-choice": ("Duplicate choice", "The rival has the same text as the gold."),
     UNEXPLAINED: ("Unexplained", "None of the other causes has evidence."),
@@ -82,9 +83,19 @@ def suspect_causes(outcome: Outcome, facts: Facts, fate: Fate | None) -> list[Ca
         # A link that the model never read cannot have misled it, and cannot be cut.
         evidence += " The model's graph lacks the first." * (fate is not None and not is_read)
         causes.append(Cause("hard-distractor", evidence, Edits(remove=shared) if is_read else NO_EDITS))
-    causes += _lost_path(gold, facts, fate)
+    for cause in _lost_path(gold, facts, fate):
+        is_survived = outcome.pick(outcome.graph_scores) == question.answer
+        causes.append(
+            replace(
+                cause, evidence=cause.evidence + " Even so, the graph alone picks the gold." * is_survived
+            )
+        )
     causes += _overruling(outcome, rival)
-    if facts.negation_is_asked:
+    relations = {label: {triple.relation for triple in triples} for label, triples in facts.links.items()}
+    misses_opposite = (
+        relations[question.answer] & _OPPOSING and not relations.get(rival or "", set()) & _OPPOSING
+    )
+    if facts.negation_is_asked or (facts.negation and misses_opposite):
         causes.append(Cause("negation", f"The question turns on “{facts.negation}”."))
     return causes or ([] if outcome.is_right else [Cause(UNEXPLAINED, CAUSES[UNEXPLAINED][1])])
 

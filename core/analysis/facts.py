@@ -18,7 +18,9 @@ from hopscope.core.knowledge.store import Store
 from hopscope.core.models.reasoner import PIPELINE_VERSION
 from hopscope.core.words import NEGATION, QUESTION_WORDS, split_words
 
-_OPPOSING = {"Antonym", "DistinctFrom", "NotDesires", "NotCapableOf", "NotHasProperty"}
+# A question word, then a negation within a few words and before any side clause.
+_IN_THE_CLAUSE = r"( (?!(if|when|that|because|so|and)\b)\w+){0,5}? ?\w*"
+_ASKED_NEGATION = re.compile(rf"\b(what|where|why|how|who|which)\b{_IN_THE_CLAUSE}({NEGATION.pattern})", re.I)
 
 
 @dataclass
@@ -36,7 +38,7 @@ class Facts:
     question_word: str
     negation: str | None
     negation_is_asked: bool
-    """The negation stands in the asking clause, or the gold is the concept's opposite."""
+    """The negation is part of what is asked, as in "Where would you not want it?"."""
 
 
 def full_key(question: Question) -> str:
@@ -105,9 +107,7 @@ def _facts(question: Question, store: Store) -> Facts:
         distractors=distractors,
         question_word=next((word for word in asked if word != "when"), "other"),
         negation=negation[0] if negation else None,
-        negation_is_asked=bool(
-            negation and (NEGATION.search(asking_clause) or any(t.relation in _OPPOSING for t in gold))
-        ),
+        negation_is_asked=bool(_ASKED_NEGATION.search(asking_clause)),
     )
 
 

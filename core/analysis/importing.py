@@ -118,6 +118,7 @@ def _records(path: Path, known: dict[str, Question]) -> list[tuple[int, Record]]
         return records
     # The leaderboard's form has no header: an id, then a label. Other rows at the top are a title.
     tables = [list(table_rows(text, separator, path)) for separator in SEPARATORS]
+    tables += [[(line, cells[:2][::-1] + cells[2:]) for line, cells in rows] for rows in tables]
     rows = max(
         tables, key=lambda rows: (sum(c[0].lower() in known for _, c in rows), sum(len(c) for _, c in rows))
     )

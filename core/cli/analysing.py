@@ -7,7 +7,7 @@ from hopscope.core.analysis.runs import Run, save_run
 from hopscope.core.cli.terminal import Result, notify, open_workspace
 from hopscope.core.data.tables import to_csv
 from hopscope.core.errors import InputError
-from hopscope.core.explain.faithfulness import ORDERS, headline
+from hopscope.core.explain.faithfulness import ORDERS, correlation_sentence, headline
 from hopscope.core.files import checked_name, replacing
 from hopscope.core.statistics import rate_text
 from hopscope.core.workspace import Workspace
@@ -88,7 +88,7 @@ def faithfulness(options: Namespace) -> Result:
         "interval": ratio and [ratio.low, ratio.high],
         "correlation": correlation and correlation.value,
     }
-    return Result(" ".join(headline(measured)), data)
+    return Result(" ".join([*headline(measured), correlation_sentence(measured)]), data)
 
 
 def import_predictions(options: Namespace) -> Result:

@@ -4,6 +4,7 @@
 'desert'
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -45,8 +46,8 @@ class Question:
     def ask(cls, text: str, choices: Sequence[str]) -> Self:
         """A new question, its choices labelled from A."""
         _check_count(len(choices))
-        labelled = tuple(Choice(label, text.strip()) for label, text in zip(LABELS, choices, strict=False))
-        return cls("asked", text.strip(), labelled)
+        labelled = tuple(Choice(label, tidy(text)) for label, text in zip(LABELS, choices, strict=False))
+        return cls("asked", tidy(text), labelled)
 
     @property
     def labels(self) -> list[str]:
@@ -59,6 +60,15 @@ class Question:
 
     def choice(self, label: str) -> Choice:
         return self.choices[self.labels.index(label)]
+
+
+def tidy(text: str) -> str:
+    r"""Text as if typed plainly: odd spaces and control characters become spaces.
+
+    >>> tidy("sea\xa0water\x00")
+    'sea water'
+    """
+    return re.sub(r"[\s\x00-\x1f]", " ", text).strip()
 
 
 def check_question_text(text: str) -> None:

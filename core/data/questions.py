@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from hopscope.core.contract import LABELS, Choice, Question
+from hopscope.core.contract.question import tidy
 from hopscope.core.data.reading import (
     Record,
     at_line,
@@ -48,7 +49,7 @@ def find_label(value: Any, choices: tuple[Choice, ...]) -> str:
     >>> find_label("(b)", choices), find_label("River", choices)
     ('B', 'A')
     """
-    said = str(value).strip().lower()
+    said = tidy(str(value)).lower()
     named = [c.label for c in choices if c.label.lower() == said.strip("().:")]
     named = named or [c.label for c in choices if c.text.lower() == said]
     if not named:
@@ -72,7 +73,7 @@ def _question(record: Record, default_id: str) -> Question:
     given_id = first_field(record, "id", "qid", "questionid")
     return Question(
         id=default_id if given_id is None else str(given_id).strip(),
-        text=text.strip(),
+        text=tidy(text),
         choices=choices,
         answer=None if answer is None or not choices else find_label(answer, choices),
         concept=None if concept is None else str(concept).strip(),
@@ -95,6 +96,4 @@ def _choices(record: Record) -> tuple[Choice, ...]:
             pairs = [(choice["label"], choice["text"]) for choice in given]
     except (KeyError, TypeError, ValueError):
         raise InputError("each choice needs a label and a text") from None
-    return tuple(
-        Choice(str(label).strip().upper(), "" if t is None else str(t).strip()) for label, t in pairs
-    )
+    return tuple(Choice(str(label).strip().upper(), "" if t is None else tidy(str(t))) for label, t in pairs)

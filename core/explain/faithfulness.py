@@ -2,7 +2,8 @@
 
 For each question, the edges of the predicted choice's graph are ranked by attention, by effect
 and at random. *Deletion* cuts the top k; *insertion* keeps only the top k. Both rerun the model
-and record the predicted choice's probability. Ranking by effect is the ceiling, not a result.
+and record the predicted choice's probability. Ranking by effect is the ceiling for one cut, not a
+result; several cuts together can beat it, where parallel paths hide each other.
 """
 
 import zlib
@@ -35,7 +36,8 @@ class Faithfulness:
     insertion: dict[str, Array]
     """By order: [questions, sizes]."""
     correlations: Array
-    """Spearman's correlation of attention and effect for each question; NaN where undefined."""
+    size_correlations: Array
+    """For each question, Spearman's correlation of attention with effect, and with its size; or NaN."""
 
     def falls(self, order: str) -> Array:
         """How far each question's probability falls when the order's top three edges are cut."""
@@ -48,15 +50,23 @@ class Faithfulness:
 
     @property
     def correlation(self) -> Estimate | None:
-        defined = self.correlations[~np.isnan(self.correlations)]
-        return mean_estimate(defined) if len(defined) else None
+        return _mean_where_defined(self.correlations)
+
+    @property
+    def size_correlation(self) -> Estimate | None:
+        return _mean_where_defined(self.size_correlations)
+
+
+def _mean_where_defined(values: Array) -> Estimate | None:
+    defined = values[~np.isnan(values)]
+    return mean_estimate(defined) if len(defined) else None
 
 
 def headline(measured: Faithfulness) -> list[str]:
     if not measured.ids:
         return ["No predicted choice has an edge to cut."]
     by_attention, by_effect, at_random = (100 * measured.falls(order).mean() for order in ORDERS)
-    ratio, correlation = measured.ratio, measured.correlation
+    ratio = measured.ratio
     times = "Random cuts do too little for a ratio to be stable."
     if ratio:
         times = f"That is {ratio.value:.1f} times as much (95% interval {ratio.low:.1f} to {ratio.high:.1f})."
@@ -65,19 +75,24 @@ def headline(measured: Faithfulness) -> list[str]:
         f"{by_attention:.1f} "
         f"points on average; three random edges, by {at_random:.1f}.",
         times,
-        f"The ceiling, ranking by effect, is {by_effect:.1f} points.",
-        *(
-            [f"Attention and effect have a mean rank correlation of {correlation.value:.2f}."]
-            if correlation
-            else []
-        ),
+        f"Ranking by each edge's own effect, which knows the answer, gives {by_effect:.1f} points.",
     ]
+
+
+def correlation_sentence(measured: Faithfulness) -> str:
+    signed, size = measured.correlation, measured.size_correlation
+    if not signed or not size:
+        return "Attention or effect is constant, so they have no rank correlation."
+    return (
+        f"Over all edges, the mean rank correlation of attention with effect is {signed.value:.2f} "
+        f"(95% interval {signed.low:.2f} to {signed.high:.2f}), and with the effect's size {size.value:.2f}."
+    )
 
 
 def _shelf(system: System) -> Shelf:
     return Shelf(
         "faithfulness",
-        digest(system.reasoner.version, system.text.version, system.weight, SIZES, RANDOM_DRAWS),
+        digest(system.reasoner.version, system.text.version, system.weight, SIZES, ORDERS, RANDOM_DRAWS),
     )
 
 
@@ -97,6 +112,7 @@ def measure_faithfulness(system: System, questions: Sequence[Question]) -> Faith
         deletion={order: curves[:, 0, place] for place, order in enumerate(ORDERS)},
         insertion={order: curves[:, 1, place] for place, order in enumerate(ORDERS)},
         correlations=np.array([result["correlation"] for result in measured], float),
+        size_correlations=np.array([result["size_correlation"] for result in measured], float),
     )
 
 
@@ -119,4 +135,8 @@ def _measure(case: Case) -> dict[str, Any] | None:
     ]
     curves = case.probabilities(cuts)[:, choice].reshape(2, len(orders), len(SIZES))
     curves = np.concatenate([curves[:, :2], curves[:, 2:].mean(1, keepdims=True)], 1)
-    return {"curves": curves.round(DECIMALS).tolist(), "correlation": rank_correlation(attention, effects)}
+    return {
+        "curves": curves.round(DECIMALS).tolist(),
+        "correlation": rank_correlation(attention, effects),
+        "size_correlation": rank_correlation(attention, np.abs(effects)),
+    }

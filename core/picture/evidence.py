@@ -18,6 +18,7 @@ def path_item(explanation: Explanation, path: Path) -> Markup:
     edges = {edge.triple: edge for edge in explanation.graph.edges if edge.triple in path.edges}
     facts = [edges[triple] for triple in path.edges if edges[triple].is_fact]
     route = [edges[triple] for triple in path.edges if edges[triple].source == "amr"]
+    route = [edge for edge in route if not edge.triple.relation.startswith(("snt", "op"))]
     numbers = f"attention {percent(path.attention)}" + (
         "" if path.effect is None else f" · effect {points(path.effect)}"
     )

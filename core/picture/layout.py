@@ -117,7 +117,8 @@ class Layout:
         fixed = self.question_right + 2 * self.widths.label + self.widths.between + self.widths.choice
         gap = max((self.widths.whole - fixed) / 2, self.widths.gap)
         # With nothing leaving the middle, the right has room to spare, so the left gets more.
-        shift = 0 if any(group.between and group.outward for group in groups) else gap - self.widths.gap
+        self._has_outward = any(group.between and group.outward for group in groups)
+        shift = 0 if self._has_outward else gap - self.widths.gap
         self.middle_left, self.width = self.question_right + gap + shift * 0.6, fixed + 2 * gap + 2
         self.choices_left = self.width - self.widths.choice - 2
         self._place_choices(base, members, choices_height)
@@ -267,7 +268,9 @@ class Layout:
             (edge,) = group.inward
             near, far = self._ends(edge)
             if self._column(near) == LEFT:
-                self._lane(edge, self.home[near], self.home[far], top, left, right - self.widths.label - 40)
+                # It runs straight past the labels of links that leave the middle, if there are any.
+                end = right - (20 if self._has_outward else self.widths.label + 40)
+                self._lane(edge, self.home[near], self.home[far], top, left, end)
             else:
                 first = self._add(_box(near, left, top, self.widths.label + 10))
                 second = self._add(_box(far, right - self.widths.label - 10, top, self.widths.label + 10))
@@ -285,7 +288,7 @@ class Layout:
                     top + (place + (group.rows - len(edges)) / 2) * PITCH,
                 )
                 if side:
-                    self._lane(edge, box, other, y, box.right, max(box.right + self.widths.label, right - 30))
+                    self._lane(edge, box, other, y, box.right, max(box.right + self.widths.label, right - 20))
                 else:
                     self._lane(edge, other, box, y, left, box.x)
 

@@ -19,13 +19,9 @@ function select(scope, key) {
   for (const card of scope.querySelectorAll("[data-card]")) {
     card.hidden = card.dataset.card !== key;
   }
-  // The card opens on the half of the picture that the selection is not in.
-  const figure = scope.querySelector(".selected")?.closest("figure");
-  if (figure) {
-    const part = scope.querySelector(".selected text").getBoundingClientRect();
-    const box = figure.getBoundingClientRect();
-    figure.classList.toggle("card-above", part.top > (box.top + Math.min(box.bottom, innerHeight)) / 2 + 40);
-  }
+  // The card opens under the picture, or at its top if it would cover the selection.
+  const label = scope.querySelector(".selected text");
+  label?.closest("figure").classList.toggle("card-above", label.getBoundingClientRect().bottom > innerHeight - 150);
 }
 
 // A key presses the button that names it, unless the user is typing or on a control that uses keys.

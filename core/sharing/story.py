@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from hopscope.core.amr.graph import amr_graph
 from hopscope.core.analysis.report import Row
 from hopscope.core.contract import Edits, Question, plain
 from hopscope.core.explain.verdict import percent
@@ -13,33 +14,30 @@ from hopscope.core.sharing.steps import Step
 from hopscope.core.workspace import Workspace
 
 MODEL, OTHER_MODEL = "acp", "mhgrn"
-_TRIED_FOR_A_CUT = 20
+_CANDIDATES = 20
 
 
 def guided_tour(workspace: Workspace, questions: Sequence[Question], text_model: str) -> list[Step]:
     """A step is left out if the run has no case that fits it."""
 
     def clear_rows(model: str) -> list[Row]:
-        answered = workspace.analyse(model, text_model, questions).answered
-        return _by_clarity(
-            r for r in answered if r.fate and r.fate.gold == "kept" and len(r.facts.gold_path) == 1
-        )
+        return _by_clarity(workspace.analyse(model, text_model, questions).answered)
 
     rows = clear_rows(MODEL)
-    right = [
-        row
-        for row in rows
-        if row.outcome.is_right and row.outcome.pick(row.outcome.graph_scores) == row.question.answer
-    ]
     helper, fixed = MODEL, list(filter(_is_fixed, rows))
     if not fixed:
         helper, fixed = OTHER_MODEL, list(filter(_is_fixed, clear_rows(OTHER_MODEL)))
-    fooled = [row for row in rows if row.fate and row.fate.distractors.get(row.outcome.prediction) == "kept"]
-    showcases = [
-        row
-        for row in right
-        if row not in fixed[:1] and row.fate and row.fate.links["pruned"] and row.facts.distractors
+    linked = [row for row in rows if _has_gold_link(row)]
+    right = [
+        r
+        for r in linked
+        if r.outcome.is_right and r.outcome.pick(r.outcome.graph_scores) == r.question.answer
     ]
+    fooled = [r for r in linked if r.fate and r.fate.distractors.get(r.outcome.prediction) == "kept"]
+    showcases = [
+        r for r in right if r not in fixed[:1] and r.fate and r.fate.links["pruned"] and r.facts.distractors
+    ]
+    showcases = sorted(showcases[:_CANDIDATES], key=lambda row: _parse_faults(workspace, row.question))
     blank = Step("", "", None, MODEL, text_model)
     steps = [
         step
@@ -48,7 +46,7 @@ def guided_tour(workspace: Workspace, questions: Sequence[Question], text_model:
     ]
     steps += [_fixed(replace(blank, model=helper, question=row.question), row) for row in fixed[:1]]
     steps += [_fooled(replace(blank, question=row.question), row) for row in fooled[:1]]
-    steps += _live_cut(workspace, blank, (showcases[:1] + right)[:_TRIED_FOR_A_CUT])
+    steps += _live_cut(workspace, blank, (showcases[:1] + right)[:_CANDIDATES])
     return [*steps, replace(blank, title="Your turn", caption="Ask anything, and give two to eight choices.")]
 
 
@@ -57,18 +55,31 @@ def _is_fixed(row: Row) -> bool:
     return bool(row.outcome.is_right) and by_text not in (None, row.question.answer)
 
 
+def _has_gold_link(row: Row) -> bool:
+    return row.fate is not None and row.fate.gold == "kept" and len(row.facts.gold_path) == 1
+
+
 def _by_clarity(rows: Iterable[Row]) -> list[Row]:
     """Short, plain questions about places first: an audience needs no help with those."""
-    polite = (
-        row for row in rows if not is_offensive(" ".join(row.question.model_input)) and not row.facts.negation
-    )
-    return sorted(
-        polite,
-        key=lambda row: (
-            row.facts.gold_path[0].relation != "AtLocation",
+
+    def difficulty(row: Row) -> tuple[bool, bool, bool, int]:
+        is_place = any(triple.relation == "AtLocation" for triple in row.facts.gold_path)
+        return (
+            not _has_gold_link(row),
+            bool(row.facts.negation),
+            not is_place,
             abs(len(row.question.text.split()) - 11),
-        ),
+        )
+
+    return sorted(
+        (row for row in rows if not is_offensive(" ".join(row.question.model_input))), key=difficulty
     )
+
+
+def _parse_faults(workspace: Workspace, question: Question) -> int:
+    """Nodes that stand for no word, and a missing question word. People's first AMR should be a good one."""
+    nodes, _ = amr_graph(workspace.parse([question.text])[0], question.text)
+    return sum(not node.spans for node in nodes) + 3 * all(node.id != "amr-unknown" for node in nodes)
 
 
 def _text_model(step: Step) -> str:

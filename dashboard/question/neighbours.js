@@ -9,7 +9,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     network = new vis.Network(root, { nodes: data.nodes, edges: data.edges }, {
       physics: false,
       interaction: { zoomView: false },
-      nodes: { font: { color, face, size: 13 }, widthConstraint: { maximum: 110 } },
+      nodes: { color: { background: paper, highlight: paper }, font: { color, face, size: 13 }, widthConstraint: { maximum: 110 } },
       edges: {
         font: { color, face, size: 12, strokeWidth: 4, strokeColor: paper, align: "middle" },
         smooth: false,

@@ -81,16 +81,14 @@ def neighbour_map(concept: str, edges: list[Edge]) -> dict[str, object]:
     others = {edge.end if edge.start == concept else edge.start: edge for edge in reversed(edges)}
     names = list(dict.fromkeys(edge.end if edge.start == concept else edge.start for edge in edges))[:MAPPED]
     network = Network(directed=True)
-    network.add_node(
-        concept, mask(plain(concept)), "box", {"background": BLUE + "33", "border": BLUE}, x=-135, y=0
-    )
+    network.add_node(concept, mask(plain(concept)), "box", {"border": BLUE}, x=-135, y=0)
     for place, name in enumerate(names):
         y = (place - (len(names) - 1) / 2) * 33
         network.add_node(
             name,
             mask(plain(name)),
             "box",
-            {"background": GREY + "33", "border": GREY},
+            {"border": GREY},
             x=round(-135 + math.sqrt(250**2 - y * y / 2)),
             y=y,
         )

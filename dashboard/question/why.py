@@ -1,5 +1,6 @@
 """The Why tab: a choice's paths, what separates it from another, and all of its edges."""
 
+import math
 from functools import lru_cache
 from html import escape
 
@@ -26,6 +27,7 @@ from hopscope.dashboard.question.share import share_section
 from hopscope.dashboard.session import workspace
 
 LISTED_PATHS, LISTED_EDGES, TABLE_ROWS = 3, 4, 200
+SURE = 0.99
 _contrast = lru_cache(maxsize=32)(contrast)
 
 
@@ -34,7 +36,14 @@ def why_tab(context: Context) -> None:
     title = tag("h3", f"Paths to {choice.label}, “{choice.text}”")
     count = len(choice.paths) if context.scene.view.stage == "paths" else LISTED_PATHS
     paths = explanation.stages != ("subgraph",) and [title, path_list(explanation, choice, count)]
-    board("why", _causes(context), paths, _against(context), handlers={**VIEW_HANDLERS, **EDIT_HANDLERS})
+    board(
+        "why",
+        _causes(context),
+        paths,
+        _saturated(context),
+        _against(context),
+        handlers={**VIEW_HANDLERS, **EDIT_HANDLERS},
+    )
     if choice.edges and (container := widgets.section("All its edges: attention against effect", "edges")):
         with container:
             if explanation.can_rerun:
@@ -66,6 +75,14 @@ def _causes(context: Context) -> Markup | None:
         button("Examine the error", "go", "errors", {"q": question.id}),
         class_="hs-bar",
     )
+
+
+def _saturated(context: Context) -> Markup | None:
+    explanation = context.explanation
+    if not explanation.has_text_term or max(c.text_score or 0 for c in explanation.choices) < math.log(SURE):
+        return None
+    note = tag("span", "The text model is so sure that edges barely move the answer.", class_="hs-muted")
+    return tag("div", note, button("See the graph alone", "set", "text", "none"), class_="hs-title spaced")
 
 
 def _against(context: Context) -> Markup | None:

@@ -8,7 +8,13 @@ from hopscope.core.analysis.comparing import compare
 from hopscope.core.analysis.controls import graph_verdict
 from hopscope.core.analysis.runs import text_alone
 from hopscope.core.arrays import Array
-from hopscope.core.explain.faithfulness import SIZES, Faithfulness, headline, is_measured
+from hopscope.core.explain.faithfulness import (
+    SIZES,
+    Faithfulness,
+    correlation_sentence,
+    headline,
+    is_measured,
+)
 from hopscope.core.models.reasoner import CONTROLS
 from hopscope.core.models.registry import BASELINE
 from hopscope.core.picture.markup import tag
@@ -96,12 +102,8 @@ def curves_chart(key: str, curves: dict[str, Array], measured: Faithfulness, axi
 
 
 def correlation_chart(measured: Faithfulness) -> None:
-    if mean := measured.correlation:
-        heading(
-            "Does attention rank edges as effect does?",
-            "Spearman’s correlation for each question: "
-            f"mean {mean.value:.2f} (95% interval {mean.low:.2f} to {mean.high:.2f}).",
-        )
+    if measured.correlation:
+        heading("Does attention rank edges as effect does?", correlation_sentence(measured))
         centres, ids = np.arange(-0.9, 1, 0.2), np.array(measured.ids)
         bins = np.floor((measured.correlations + 1) * 5).clip(max=9)
         picks = [
@@ -135,7 +137,7 @@ def results(setup: Setup) -> None:
     with right:
         correlation_chart(measured)
     heading("Does attention show the edges that matter?")
-    show(tag("p", " ".join(headline(measured)[:3])))
+    show(tag("p", " ".join(headline(measured))))
     if measured.ids:
         with st.container(key="split-overview-curves"):
             left, right = st.columns(2)

@@ -23,6 +23,7 @@ def read(tmp_path, sample):
     "text",
     [
         "sample-01,E\nsample-02,A\n",
+        "E,sample-01\nA,sample-02\n",
         "\ufeffMy results\r\n\r\nSAMPLE-01; e\r\n;\r\nsample-02;(a)\r\n",
         "Question ID\tGold\tPrediction\nsample-01\tE\triver\nsample-02\tC\tvolcano\n",
         "id,A,B,C,D,E\nsample-01,0,0,0,0.1,0.9\nsample-02,0.6,0.1,0.1,0.1,0.1\n",
