@@ -25,7 +25,7 @@ CLICKS = 40
 TIMED_CLICK = """async ([target, watched]) => {
   const state = () => document.querySelector(watched)?.innerHTML;
   const before = state(), start = performance.now();
-  document.querySelector(target).dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  document.querySelector(target).dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
   while (!state() || state() === before) {
     if (performance.now() - start > 60000) throw new Error(`${watched} never changed`);
     await new Promise(requestAnimationFrame);

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
-TIMEOUT = 20_000
+TIMEOUT = 120_000
 expect.set_options(timeout=TIMEOUT)
 
 

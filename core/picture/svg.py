@@ -83,6 +83,10 @@ class Drawing:
 
     def svg(self) -> Markup:
         scene, layout = self.scene, self.layout
+        # It may shrink until its 13 px labels are 12 px.
+        least_width, least_height = layout.width * 12 / 13, layout.height * 12 / 13
+        sizes = f"min-width:{least_width:.0f}px;--least-height:{least_height:.0f}px;"
+        sizes += f"--most-width:{layout.width * 1.2:.0f}px"
         return tag(
             "svg",
             self.body(),
@@ -91,7 +95,7 @@ class Drawing:
             height=round(layout.height),
             fill="currentColor",
             class_=classes("hs-graph", dimmed=any(triple in scene.edges for triple in scene.view.lit)),
-            style=f"min-width:{layout.width * 12 / 13:.0f}px;--least-height:{layout.height * 12 / 13:.0f}px",
+            style=sizes,
             role="group",
             aria_label=f"The graph at the stage {scene.stage.title}",
         )

@@ -28,6 +28,8 @@ MAX_EXPORTED_QUESTIONS = 100
 PNG_SCALE, LISTED_EDGES = 3, 200
 # With this policy a browser refuses any request that the page might make.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"
+# The converter brings one font, and sets a whole label in another if one sign is missing from it.
+_SIGNS_IN_THE_FONT = str.maketrans("✓◆", "●♦")
 _CREDIT = "Made with Hopscope. ConceptNet is by the Commonsense Computing Initiative (CC BY-SA 4.0)."
 
 
@@ -57,7 +59,7 @@ def export_explanation(
         return standalone_svg(scene).encode()
     import vl_convert
 
-    svg = standalone_svg(scene)
+    svg = standalone_svg(scene).translate(_SIGNS_IN_THE_FONT)
     return vl_convert.svg_to_png(svg, scale=PNG_SCALE) if kind == "png" else vl_convert.svg_to_pdf(svg)
 
 

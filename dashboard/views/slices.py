@@ -62,7 +62,7 @@ scanned = scan_slices(
 )
 weak = sum(found.q_value < SIGNIFICANCE for found in scanned)
 finding = (
-    f"{weak} of {len(scanned)} slices are weak at q < {SIGNIFICANCE}."
+    f"Weak at q < {SIGNIFICANCE}: {weak} of {len(scanned)} slices."
     if weak
     else f"None of the {len(scanned)} slices is weaker than chance can explain. These come closest."
 )
