@@ -57,3 +57,13 @@ def examples_of(places: Array, count: int) -> Array:
     entries = np.empty(count, np.int64)
     entries[places] = np.arange(len(places))
     return entries
+
+
+def find_sorted(sorted_values: Array, wanted: Array) -> tuple[Array, Array]:
+    """Where each wanted value stands, and whether it is really there. `sorted_values` is not empty.
+
+    >>> [part.tolist() for part in find_sorted(np.array([3, 8]), np.array([8, 9]))]
+    [[1, 1], [True, False]]
+    """
+    places = np.minimum(sorted_values.searchsorted(wanted), len(sorted_values) - 1)
+    return places, sorted_values[places] == wanted

@@ -39,6 +39,9 @@ def replacing(target: Path) -> Iterator[Path]:
     scratch = Path(tempfile.mkdtemp(prefix=".draft-", dir=target.parent))
     try:
         yield scratch / target.name
+        if (scratch / target.name).is_file():
+            with (scratch / target.name).open("r+b") as written:
+                os.fsync(written.fileno())  # Or a power cut could leave the new name on an empty file.
         (scratch / target.name).replace(target)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)

@@ -42,10 +42,19 @@ class Workspace:
     """Data and models, each loaded when first needed."""
 
     def __init__(
-        self, data: Path | str | None = None, device: str | None = None, parser: Path | str | None = None
+        self,
+        data: Path | str | None = None,
+        device: str | None = None,
+        parser: Path | str | None = None,
+        graph: Path | str | None = None,
     ) -> None:
+        """`graph` is a table of triples to use in place of ConceptNet."""
         self.data = choose_data(data)
-        self.tools = Tools(self.data, choose_device(device), Path(parser) if parser else None)
+        files = [Path(path).expanduser() if path else None for path in (parser, graph)]
+        for path in filter(None, files):
+            if not path.is_file():
+                raise InputError(f"{path} does not exist")
+        self.tools = Tools(self.data, choose_device(device), *files)
         self._kept: dict[tuple[object, ...], Any] = {}
         self._lock = threading.RLock()
         self.case = lru_cache(maxsize=64)(Case.open)

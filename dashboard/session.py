@@ -36,7 +36,9 @@ def workspace() -> Workspace:
 
 @lru_cache(maxsize=2)
 def _open(data: DataFolder) -> Workspace:
-    opened = Workspace(data.path, os.environ.get("HOPSCOPE_DEVICE"), os.environ.get("HOPSCOPE_PARSER"))
+    opened = Workspace(
+        data.path, *(os.environ.get(f"HOPSCOPE_{name}") for name in ("DEVICE", "PARSER", "GRAPH"))
+    )
     opened.check()
     remember(data)
     return opened

@@ -16,13 +16,14 @@ import torch
 
 from hopscope.core.amr.notation import EMPTY, join_sentences, read_penman
 from hopscope.core.amr.repair import repair_copies
+from hopscope.core.amr.search import greedy_search
 from hopscope.core.amr.weights import amrlib_folder
 from hopscope.core.data.cache import Shelf
 from hopscope.core.data.hub import quieten_transformers
 from hopscope.core.errors import InputError
 from hopscope.core.files import digest, file_digest
 
-RETRY_BEAMS = 4
+RETRY_BEAMS, BATCH_SIZE = 4, 128
 _DECODING_VERSION = 2
 _SENTENCE_END = re.compile(
     r"(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|Mt|vs)\.)(?<!Mrs\.)(?<!e\.g\.)(?<!i\.e\.)(?<=[.?!])\s+(?=[\"“]?\w)"
@@ -43,7 +44,7 @@ class Parser:
         """One PENMAN graph for each text. A sentence that fails is `(a / amr-empty)`."""
         sentences = [split_sentences(text) for text in texts]
         flat = [sentence for group in sentences for sentence in group]
-        graphs = iter(self.shelf.get(flat, str, self._parse_sentences, "Parsing into AMR", 64))
+        graphs = iter(self.shelf.get(flat, str, self._parse_sentences, "Parsing into AMR", BATCH_SIZE))
         joined = [join_sentences([next(graphs).decode() for _ in group]) for group in sentences]
         return [graph if _is_valid(graph) else EMPTY for graph in joined]
 
@@ -55,24 +56,26 @@ class Parser:
         logging.getLogger("amrlib").setLevel(logging.CRITICAL)
         folder = str(amrlib_folder(self.checkpoint))
         return amrlib.load_stog_model(
-            folder, tok_name_or_path=folder, device=self.device, batch_size=64, ret_raw_gen=True
+            folder, tok_name_or_path=folder, device=self.device, num_beams=RETRY_BEAMS, ret_raw_gen=True
         )
 
     def _parse_sentences(self, sentences: Sequence[str]) -> list[bytes]:
         """Greedy search first. Only what comes out malformed is worth a beam search."""
-        graphs: dict[str, str] = {}
         with self._lock:
-            for beams in (1, RETRY_BEAMS):
-                pending = [sentence for sentence in sentences if sentence not in graphs]
-                if not pending:
-                    break
-                self._amrlib.num_beams = self._amrlib.num_ret_seq = beams
-                for index, generated in enumerate(self._amrlib.parse_sents(pending)):
-                    sentence = pending[index // beams]
-                    is_whole = generated.count("(") == generated.count(")")
-                    if sentence not in graphs and is_whole and (graph := _deserialise(generated)):
-                        graphs[sentence] = repair_copies(graph, sentence)
-        return [graphs.get(sentence, EMPTY).encode() for sentence in sentences]
+            graphs = [_best([text]) for text in greedy_search(self._amrlib, list(sentences))]
+            failed = [place for place, graph in enumerate(graphs) if graph is None]
+            beams = self._amrlib.parse_sents([sentences[place] for place in failed])
+        for number, place in enumerate(failed):
+            graphs[place] = _best(beams[number * RETRY_BEAMS :][:RETRY_BEAMS])
+        return [
+            (repair_copies(g, s) if g else EMPTY).encode() for g, s in zip(graphs, sentences, strict=True)
+        ]
+
+
+def _best(candidates: list[str]) -> str | None:
+    """The first generated text that is a whole, valid graph."""
+    whole = (text for text in candidates if text.count("(") == text.count(")"))
+    return next(filter(None, map(_deserialise, whole)), None)
 
 
 def number_repeats(generated: str) -> str:

@@ -1,20 +1,23 @@
 """The parser's checkpoint: a 4-bit difference from Flan-T5 small, merged for amrlib on first use."""
 
 import json
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
 import torch
 from filelock import FileLock
-from safetensors import safe_open
+from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from hopscope.core.amr.linearise import extend_tokenizer
 from hopscope.core.data.hub import FLAN_SMALL
+from hopscope.core.errors import InputError
 from hopscope.core.files import cache_folder, file_digest, replacing
 
 _GROUP = 64
+_JSON_FILES = ("amrlib_meta", "config", "tokenizer", "tokenizer_config")
 _TOKEN_TABLES = {"new_inputs": "shared.weight", "new_outputs": "lm_head.weight"}
 _AMRLIB_META = {
     "model_type": "stog",
@@ -55,20 +58,32 @@ def amrlib_folder(checkpoint: Path) -> Path:
     folder = cache_folder() / "parsers" / file_digest(checkpoint)[:24]
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.parent / ".lock"):
-        if not folder.exists():
+        if not _is_whole(folder):
+            shutil.rmtree(folder, ignore_errors=True)
             with replacing(folder) as draft:
                 draft.mkdir()
                 _merge(checkpoint, draft, folder)
     return folder
 
 
+def _is_whole(folder: Path) -> bool:
+    try:
+        with safe_open(folder / "model.safetensors", "pt"):
+            return all(json.loads((folder / f"{name}.json").read_bytes()) for name in _JSON_FILES)
+    except (OSError, SafetensorError, ValueError):
+        return False
+
+
 def _merge(checkpoint: Path, draft: Path, final: Path) -> None:
     from tokenizers import Tokenizer
     from transformers import PreTrainedTokenizerFast
 
+    try:
+        with safe_open(checkpoint, "pt") as file:
+            new_tokens = json.loads((file.metadata() or {})["tokens"])
+    except (SafetensorError, KeyError):
+        raise InputError(f"{checkpoint} is damaged, or is not a Hopscope parser") from None
     base_folder, stored = FLAN_SMALL.folder(), load_file(checkpoint)
-    with safe_open(checkpoint, "pt") as file:
-        new_tokens = json.loads(file.metadata()["tokens"])
     original = Tokenizer.from_file(str(base_folder / "tokenizer.json"))
     weights = {
         n: t for n, t in load_file(base_folder / "model.safetensors").items() if "embed_tokens" not in n

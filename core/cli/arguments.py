@@ -19,6 +19,9 @@ def _add_shared(parser: ArgumentParser, default: object = None) -> None:
     parser.add_argument(
         "--device", default=default, help="cuda, mps or cpu (default: the first that is there)"
     )
+    parser.add_argument(
+        "--graph", metavar="FILE", default=default, help="a CSV of triples, in place of ConceptNet"
+    )
     parser.add_argument("--parser", metavar="FILE", default=default, help="an AMR parser from `train parser`")
 
 

@@ -11,9 +11,10 @@ from hopscope.core.contract import Edits, Explanation, Question
 from hopscope.core.data.reading import read_text
 from hopscope.core.errors import InputError
 from hopscope.core.explain.contrast import contrast_sentence
-from hopscope.core.explain.editing import as_fact, unmatched_cuts
+from hopscope.core.explain.editing import unmatched_cuts
 from hopscope.core.explain.verdict import percent, points, verdict
 from hopscope.core.files import replacing
+from hopscope.core.knowledge.relations import as_fact
 from hopscope.core.masking import revealed
 
 if TYPE_CHECKING:

@@ -50,7 +50,8 @@ def serve(options: Namespace) -> None:
         os.environ["HOPSCOPE_DATA"] = "sample" if data.is_sample else str(data.path)
     _check_address(options.host, options.port or 0)
     os.environ["HOPSCOPE_READ_ONLY"] = "1" * is_read_only(options)
-    os.environ["HOPSCOPE_DEVICE"], os.environ["HOPSCOPE_PARSER"] = options.device or "", options.parser or ""
+    for name in ("device", "parser", "graph"):
+        os.environ[f"HOPSCOPE_{name.upper()}"] = getattr(options, name) or ""
     from streamlit.web import cli
 
     flags = [f"--{name}={value}" for name, value in streamlit_options(options).items()]

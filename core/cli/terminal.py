@@ -32,7 +32,7 @@ def open_workspace(options: Namespace) -> "Workspace":
     """A folder is remembered only once its questions and ConceptNet have been read."""
     from hopscope.core.workspace import Workspace
 
-    workspace = Workspace(options.data, options.device, options.parser)
+    workspace = Workspace(options.data, options.device, options.parser, options.graph)
     workspace.check()
     remember(workspace.data)
     return workspace

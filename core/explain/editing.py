@@ -1,25 +1,9 @@
 """Apply edits to a built graph. They come after the node cap, which does not refill."""
 
 from hopscope.core.contract import Edits, Graph, Triple, concept_name
-from hopscope.core.contract.question import MAX_CHOICE_LENGTH
 from hopscope.core.data.reading import field_name
-from hopscope.core.errors import InputError
-from hopscope.core.knowledge.relations import relation_name
+from hopscope.core.knowledge.relations import as_fact
 from hopscope.core.models.base import GraphModel
-
-
-def as_fact(triple: Triple) -> Triple:
-    """A typed triple in ConceptNet's spelling.
-
-    >>> as_fact(Triple("Sea otter", "at location", "/c/en/ocean"))
-    Triple(head='sea_otter', relation='AtLocation', tail='ocean')
-    """
-    head, tail = (concept_name(end).removeprefix("/c/en/") for end in (triple.head, triple.tail))
-    if not head or not tail or head == tail:
-        raise InputError("a triple needs two different concepts")
-    if max(len(head), len(tail)) > MAX_CHOICE_LENGTH:
-        raise InputError(f"a concept has at most {MAX_CHOICE_LENGTH} characters")
-    return Triple(head, relation_name(triple.relation), tail)
 
 
 def loosely(triple: Triple) -> tuple[str, str, str]:

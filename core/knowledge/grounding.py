@@ -63,12 +63,12 @@ def _phrases(words: list[Word]) -> list[Mention]:
     # ConceptNet writes its phrases without articles.
     words = [word for word in words if word.text not in ARTICLES]
     phrases = []
-    for first in range(len(words)):
-        for last in range(first, min(first + MAX_PHRASE_WORDS, len(words))):
-            span = words[first : last + 1]
-            if any(word.text not in STOP_WORDS for word in span):
-                names = (name for name in _spellings(span) if name not in STOP_WORDS)
-                phrases += [Mention(span[0].start, span[-1].end, name) for name in names]
+    for first, opening in enumerate(words):
+        has_content = False
+        for last, closing in enumerate(words[first : first + MAX_PHRASE_WORDS], first):
+            has_content = has_content or closing.text not in STOP_WORDS
+            names = _spellings(words[first : last + 1]) if has_content else ()
+            phrases += [Mention(opening.start, closing.end, name) for name in names if name not in STOP_WORDS]
     return phrases
 
 

@@ -7,7 +7,8 @@
 import difflib
 from typing import NamedTuple
 
-from hopscope.core.contract import Triple, plain
+from hopscope.core.contract import Triple, concept_name, plain
+from hopscope.core.contract.question import MAX_CHOICE_LENGTH
 from hopscope.core.data.reading import field_name
 from hopscope.core.errors import InputError
 
@@ -87,6 +88,20 @@ def relation_name(text: str) -> str:
     close = difflib.get_close_matches(spelling, _BY_SPELLING, n=1)
     hint = f"did you mean {_BY_SPELLING[close[0]]}?" if close else "try AtLocation, Causes, IsA or UsedFor"
     raise InputError(f"{text!r} is not a ConceptNet relation; {hint}")
+
+
+def as_fact(triple: Triple) -> Triple:
+    """A typed triple in ConceptNet's spelling.
+
+    >>> as_fact(Triple("Sea otter", "at location", "/c/en/ocean"))
+    Triple(head='sea_otter', relation='AtLocation', tail='ocean')
+    """
+    head, tail = (concept_name(end).removeprefix("/c/en/") for end in (triple.head, triple.tail))
+    if not head or not tail or head == tail:
+        raise InputError("a triple needs two different concepts")
+    if max(len(head), len(tail)) > MAX_CHOICE_LENGTH:
+        raise InputError(f"a concept has at most {MAX_CHOICE_LENGTH} characters")
+    return Triple(head, relation_name(triple.relation), tail)
 
 
 def fact_sentence(triple: Triple) -> str:

@@ -7,7 +7,7 @@ dictionary relations.
 
 import hashlib
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from filelock import FileLock
 
-from hopscope.core.arrays import Array, expand, row_starts
+from hopscope.core.arrays import Array, expand, find_sorted, row_starts
 from hopscope.core.contract import Edge, Triple
 from hopscope.core.data.cache import Shelf
 from hopscope.core.files import cache_folder, digest, file_digest, replacing
@@ -48,9 +48,8 @@ class Store:
 
     def ids(self, names: Sequence[str]) -> Array:
         """Each name's id, or -1 where the concept is unknown or has no links."""
-        known, hashes = self.arrays["hashes"], _hashes(names)
-        ids = np.minimum(np.searchsorted(known, hashes), len(known) - 1)
-        return np.where((known[ids] == hashes) & (self.degrees(ids) > 0), ids, -1)
+        ids, is_known = find_sorted(self.arrays["hashes"], _hashes(names))
+        return np.where(is_known & (self._starts[ids + 1] > self._starts[ids]), ids, -1)
 
     def names(self, ids: Array) -> list[str]:
         starts = self.arrays["name_starts"]
@@ -63,8 +62,12 @@ class Store:
     def degrees(self, ids: Array) -> Array:
         return np.where(ids >= 0, self._starts[ids + 1] - self._starts[ids], 0)
 
+    def positions(self, ids: Array) -> tuple[Array, Array]:
+        """For each link of these concepts: which of them has it, and its place in the index."""
+        return expand(self._starts, ids)
+
     def links(self, ids: Array) -> Links:
-        owner, position = expand(self._starts, ids)
+        owner, position = self.positions(ids)
         return Links(owner, self.arrays["neighbours"][position], self.arrays["triples"][position])
 
     def edges(self, triples: Array) -> list[Edge]:
@@ -105,7 +108,9 @@ class Store:
         return Store(arrays | _index(arrays, used), digest(self.version, column, seed))
 
 
-def open_store(dump: Path, all_relations: bool = False) -> Store:
+def open_store(
+    dump: Path, all_relations: bool = False, read: Callable[[Path], pa.Table] = read_dump
+) -> Store:
     """The store for this dump. It is built on first use, and again if it is damaged."""
     version = digest(_FORMAT, _content_hash(dump))
     folder = cache_folder() / "conceptnet" / version
@@ -118,7 +123,9 @@ def open_store(dump: Path, all_relations: bool = False) -> Store:
             return _load(folder, all_relations)  # Another process may have built it meanwhile.
         except (OSError, ValueError, EOFError):
             shutil.rmtree(folder, ignore_errors=True)
-            _build(read_dump(dump), folder)
+            for draft in folder.parent.glob(".draft-*"):  # Left by a build that was killed.
+                shutil.rmtree(draft)
+            _build(read(dump), folder)
     return _load(folder, all_relations)
 
 

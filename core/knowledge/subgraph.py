@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hopscope.core.arrays import Array
+from hopscope.core.arrays import Array, find_sorted
 from hopscope.core.contract import Graph, Node, Question
 from hopscope.core.knowledge.grounding import Grounding, ground
 from hopscope.core.knowledge.store import Store
@@ -39,47 +39,66 @@ def choice_subgraphs(question: Question, store: Store, node_cap: int) -> Graph:
     if not seeds:
         return graph
 
-    seed_ids = store.ids(seeds)
-    links = store.links(seed_ids)
-    concepts, place = np.unique(np.concatenate([seed_ids, links.neighbour]), return_inverse=True)
-    seed_places = place[: len(seeds)]
-    adjacent = np.zeros((len(seeds), len(concepts)), np.float32)
-    adjacent[links.owner, place[len(seeds) :]] = 1
     is_answer = np.array([[seed in named for seed in seeds] for named in graph.concepts.values()])
-    is_seed = is_answer | (np.arange(len(seeds)) < len(asked))
-    to_seeds, to_answers = is_seed @ adjacent, is_answer @ adjacent
-
-    # Over the cap, seeds stay first, then bridges from question to answer, then the best linked.
-    rank = to_seeds + 1e3 * ((to_answers > 0) & (to_answers < to_seeds))
-    rank[to_seeds < 2] = 0
-    rank[:, seed_places] += 1e5 * is_seed + 1e6 * is_answer
-    used = rank.any(axis=0)
-    concepts, rank = concepts[used], rank[:, used]
-    wanted = rank > 0
-    kept = wanted & (np.argsort(np.argsort(-rank, axis=1, kind="stable"), axis=1) < node_cap)
-
-    triples, heads, tails = _triples_among(store, concepts)
-    held = kept[:, heads] & kept[:, tails]
-    read = held.any(axis=0)
-    graph.edges = store.edges(triples[read])
-    for edge, holders in zip(graph.edges, held[:, read].T.tolist(), strict=True):
-        edge.choices = tuple(label for label, holds in zip(question.labels, holders, strict=True) if holds)
-    capped = triples[(wanted[:, heads] & wanted[:, tails]).any(axis=0) & ~read]
+    seed_ids = store.ids(seeds)
+    triples, held, capped = find_subgraphs(
+        store, seed_ids, np.arange(len(seeds)) < len(asked), is_answer, node_cap
+    )
+    graph.edges = store.edges(triples)
+    codes = (1 << np.arange(len(held))) @ held
+    holders = {
+        code: tuple(c for bit, c in enumerate(question.labels) if code >> bit & 1)
+        for code in set(codes.tolist())
+    }
+    for edge, code in zip(graph.edges, codes.tolist(), strict=True):
+        edge.choices = holders[code]
     graph.omitted = store.edges(capped[:LISTED_CAPPED_LINKS])
     for edge in graph.omitted:
         edge.status = "capped"
-    for edge in graph.edges + graph.omitted:
-        concept_node(graph, edge.start)
-        concept_node(graph, edge.end)
+    for concept in (end for edge in graph.edges + graph.omitted for end in (edge.start, edge.end)):
+        if concept not in graph.nodes:
+            graph.nodes[concept] = Node(concept, "concept", "between")
     if len(capped) > LISTED_CAPPED_LINKS:
         hub = seeds[int(np.argmax(store.degrees(seed_ids)))]
         graph.nodes[hub].unlisted["capped"] = len(capped) - LISTED_CAPPED_LINKS
     return graph
 
 
+def find_subgraphs(
+    store: Store, seed_ids: Array, is_asked: Array, is_answer: Array, node_cap: int
+) -> tuple[Array, Array, Array]:
+    """The triples that are read, which choices hold each ([choices, triples]), and those over the cap."""
+    links = store.links(seed_ids)
+    # A neighbour seen just once is common to no two seeds, and most neighbours are such.
+    ordered = np.sort(np.concatenate([seed_ids, seed_ids, links.neighbour]))
+    concepts = np.unique(ordered[1:][ordered[1:] == ordered[:-1]])
+    places, is_candidate = find_sorted(concepts, links.neighbour)
+    adjacent = np.zeros((len(seed_ids), len(concepts)), np.float32)
+    adjacent[links.owner[is_candidate], places[is_candidate]] = 1
+    is_seed = is_answer | is_asked
+    to_seeds, to_answers = is_seed @ adjacent, is_answer @ adjacent
+
+    # Over the cap, seeds stay first, then bridges from question to answer, then the best linked.
+    rank = to_seeds + 1e3 * ((to_answers > 0) & (to_answers < to_seeds))
+    rank[to_seeds < 2] = 0
+    rank[:, np.searchsorted(concepts, seed_ids)] += 1e5 * is_seed + 1e6 * is_answer
+    used = rank.any(axis=0)
+    concepts, rank = concepts[used], rank[:, used]
+    kept = wanted = rank > 0
+    if len(concepts) > node_cap:
+        kept = wanted & (np.argsort(np.argsort(-rank, axis=1, kind="stable"), axis=1) < node_cap)
+
+    triples, heads, tails = _triples_among(store, concepts)
+    held = kept[:, heads] & kept[:, tails]
+    read = held.any(axis=0)
+    return triples[read], held[:, read], triples[(wanted[:, heads] & wanted[:, tails]).any(axis=0) & ~read]
+
+
 def _triples_among(store: Store, sorted_concepts: Array) -> tuple[Array, Array, Array]:
     """The triples with both ends among these concepts, and the places of those ends."""
-    links = store.links(sorted_concepts)
-    other = np.minimum(np.searchsorted(sorted_concepts, links.neighbour), len(sorted_concepts) - 1)
-    inside = (sorted_concepts[other] == links.neighbour) & (links.owner < other)
-    return links.triple[inside], links.owner[inside], other[inside]
+    owner, position = store.positions(sorted_concepts)
+    neighbours = store.arrays["neighbours"][position]
+    inside = np.flatnonzero(np.isin(neighbours, sorted_concepts, kind="table"))
+    other = np.searchsorted(sorted_concepts, neighbours[inside])
+    once = owner[inside] < other
+    return store.arrays["triples"][position[inside[once]]], owner[inside[once]], other[once]

@@ -15,7 +15,9 @@ from hopscope.core.data.cache import Shelf
 from hopscope.core.data.sources import DataFolder
 from hopscope.core.errors import InputError
 from hopscope.core.files import CHECKPOINTS, digest
+from hopscope.core.knowledge.dump import read_dump
 from hopscope.core.knowledge.store import Store, open_store
+from hopscope.core.knowledge.triples import read_triples
 from hopscope.core.models.base import GraphModel, Variant
 from hopscope.core.models.encoder import SentenceEncoder
 from hopscope.core.models.features import featurise
@@ -34,14 +36,19 @@ PIPELINE_VERSION = 1
 class Tools:
     """What all graph models share. Each part loads when it is first used."""
 
-    def __init__(self, data: DataFolder, device: torch.device, parser: Path | None = None) -> None:
+    def __init__(
+        self, data: DataFolder, device: torch.device, parser: Path | None = None, graph: Path | None = None
+    ) -> None:
         self.data, self.device, self.encoder = data, device, SentenceEncoder(device)
         self._parser_checkpoint = parser or CHECKPOINTS / "amr-parser.safetensors"
+        self.graph = graph
         self._stores: dict[bool, Store] = {}
 
     def store(self, all_relations: bool = False) -> Store:
         if all_relations not in self._stores:
-            self._stores[all_relations] = open_store(self.data.conceptnet, all_relations)
+            self._stores[all_relations] = open_store(
+                self.graph or self.data.conceptnet, all_relations, read_triples if self.graph else read_dump
+            )
         return self._stores[all_relations]
 
     @cached_property

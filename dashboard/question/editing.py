@@ -7,7 +7,8 @@ from typing import Any
 import streamlit as st
 
 from hopscope.core.contract import Edits, Triple
-from hopscope.core.explain.editing import as_fact, loosely
+from hopscope.core.explain.editing import loosely
+from hopscope.core.knowledge.relations import as_fact
 from hopscope.dashboard import address
 from hopscope.dashboard.board import Handlers
 from hopscope.dashboard.question.context import current_edits

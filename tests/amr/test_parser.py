@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import amrlib
 import penman
 import torch
@@ -8,6 +10,7 @@ from hopscope.core.amr.linearise import choose_new_tokens, encode_piece, extend_
 from hopscope.core.amr.notation import EMPTY
 from hopscope.core.amr.parser import Parser, _deserialise
 from hopscope.core.amr.scoring import smatch_f1
+from hopscope.core.amr.search import greedy_search
 from hopscope.core.amr.weights import amrlib_folder, pack, unpack
 
 
@@ -41,11 +44,16 @@ def test_plain_amrlib_opens_the_merged_folder(sample, hub_models):
     assert "goat" in model.parse_sents(["The goat sleeps."], add_metadata=False)[0]
 
 
-def test_malformed_output_becomes_the_empty_graph(sample, empty_home):
-    class Babbler:
-        def parse_sents(self, sentences):
-            return ["( and :op1 ("] * len(sentences) * self.num_beams
+def test_our_search_generates_what_amrlibs_does(sample, hub_models):
+    inference = amrlib.load_stog_model(
+        str(amrlib_folder(sample.tools.parser.checkpoint)), num_beams=1, device="cpu", ret_raw_gen=True
+    )
+    sentences = ["Why?", "Where does a goat sleep at night?", "The goat sleeps."]
+    assert greedy_search(inference, sentences) == inference.parse_sents(sentences)
 
+
+def test_malformed_output_becomes_the_empty_graph(sample, empty_home, monkeypatch):
     parser = Parser(sample.tools.parser.checkpoint, torch.device("cpu"))
-    parser._amrlib = Babbler()
+    parser._amrlib = SimpleNamespace(parse_sents=lambda sentences: ["( and :op1 ("] * 4)
+    monkeypatch.setattr("hopscope.core.amr.parser.greedy_search", lambda model, sentences: ["( and"])
     assert parser.parse(["Colourless green ideas?"]) == [EMPTY]

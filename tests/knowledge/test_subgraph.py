@@ -1,6 +1,4 @@
-from itertools import combinations
-
-import networkx as nx
+import baselines
 from builders import ask, make_store
 
 from hopscope.core.knowledge.grounding import find_mentions, ground, ground_choice
@@ -19,16 +17,14 @@ def test_grounding_finds_lemmas_and_phrases_but_no_stop_words(tmp_path):
 
 def test_subgraphs_equal_a_plain_networkx_version(sample):
     store = sample.tools.store()
-    network = nx.MultiGraph()
-    for name in store.all_names():
-        network.add_edges_from((edge.start, edge.end, edge.triple) for edge in store.around(name))
+    network = baselines.conceptnet_network(store)
     for question in sample.dev:
         graph, grounding = choice_subgraphs(question, store, 200), ground(question, store)
         for label, answers in grounding.choices.items():
             seeds = {mention.concept for mention in grounding.mentions} | set(answers)
-            shared = {node for a, b in combinations(seeds, 2) for node in set(network[a]) & set(network[b])}
-            expected = {key for *_, key in network.subgraph(seeds | shared).edges(keys=True)}
-            assert {edge.triple for edge in graph.edges if edge.serves(label)} == expected
+            assert {edge.triple for edge in graph.edges if edge.serves(label)} == baselines.subgraph(
+                network, seeds
+            )
 
 
 def test_the_cap_keeps_bridges_to_the_answer_and_counts_the_rest(tmp_path):

@@ -1,8 +1,7 @@
 from collections import Counter, defaultdict
 from dataclasses import replace
-from itertools import pairwise, product
 
-import networkx as nx
+import baselines
 import numpy as np
 import pytest
 import torch
@@ -102,24 +101,12 @@ def sequences_of(levels):
 @given(edges)
 def test_paths_are_all_the_shortest_paths_and_mirror_each_other(edges):
     levels, distances = shortest_paths(*np.array(edges).T, 1, SIZE)
-    found, network = sequences_of(levels), nx.MultiDiGraph()
-    for start, end, label in edges:
-        network.add_edges_from([(start, end, {"label": label}), (end, start, {"label": label + REVERSED})])
-    for start, lengths in nx.all_pairs_shortest_path_length(network):
-        for end in lengths.keys() - {start}:
-            routes = nx.all_shortest_paths(network, start, end)
-            steps = (
-                [[edge["label"] for edge in network[a][b].values()] for a, b in pairwise(route)]
-                for route in routes
-            )
-            assert distances[0, start, end] == lengths[end]
-            assert found[start, end] == Counter(
-                sequence for options in steps for sequence in product(*options)
-            )
-            mirrored = {
-                tuple((label + REVERSED) % LABEL_COUNT for label in reversed(s)) for s in found[start, end]
-            }
-            assert mirrored == set(found[end, start])
+    found = sequences_of(levels)
+    assert found == baselines.label_paths(edges)
+    for (start, end), sequences in found.items():
+        assert {len(sequence) for sequence in sequences} == {distances[0, start, end]}
+        mirrored = {tuple((label + REVERSED) % LABEL_COUNT for label in reversed(s)) for s in sequences}
+        assert mirrored == set(found[end, start])
 
 
 @given(edges)

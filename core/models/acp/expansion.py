@@ -14,7 +14,7 @@ import numpy as np
 
 from hopscope.core.amr.graph import amr_graph, bare_concept
 from hopscope.core.amr.notation import EMPTY
-from hopscope.core.arrays import Array, rank_in_group
+from hopscope.core.arrays import Array, find_sorted, rank_in_group
 from hopscope.core.contract import Edge, Graph, Node, Question, Triple
 from hopscope.core.contract.graph import Status
 from hopscope.core.knowledge.grounding import ground
@@ -97,7 +97,8 @@ def _link(graph: Graph, store: Store, holders: dict[str, Node], concept_cap: int
         return
     links = store.links(ids)
     # A link between two of the nodes is found from both; its first finder is an anchor if either is.
-    owner, neighbour, triple = (part[np.unique(links.triple, return_index=True)[1]] for part in links)
+    firsts = np.unique(links.triple, return_index=True)[1]
+    owner, neighbour, triple = (part[firsts] for part in links)
     anchored = np.array([node.anchor for node in owners])[owner]
     concepts, place = np.unique(neighbour, return_inverse=True)
 
@@ -106,7 +107,7 @@ def _link(graph: Graph, store: Store, holders: dict[str, Node], concept_cap: int
     priority = closeness + np.bincount(
         place, anchored * (1 + 1 / store.degrees(ids)[owner]), len(concepts)
     ).clip(max=9)
-    in_graph = np.isin(
+    in_graph = _among(
         concepts, store.ids([name for name, n in holders.items() if n.kind != "concept" or n.anchor])
     )
     candidates = np.flatnonzero((np.bincount(place, anchored, len(concepts)) > 0) & ~in_graph)
@@ -129,13 +130,21 @@ def _link(graph: Graph, store: Store, holders: dict[str, Node], concept_cap: int
 
 def _attach(graph: Graph, holders: dict[str, Node], edge: Edge) -> None:
     head, _, tail = edge.triple
-    edge.start, edge.end = ((holders.get(end) or concept_node(graph, end)).id for end in (head, tail))
+    edge.start = (holders.get(head) or concept_node(graph, head)).id
+    edge.end = (holders.get(tail) or concept_node(graph, tail)).id
 
 
 def _closeness_to_choices(graph: Graph, store: Store, concepts: Array) -> Array:
     """Highest for a whole choice, then for a part of one, then for a neighbour of a choice."""
     wholes = store.ids([named[0] for named in graph.concepts.values() if named])
     parts = store.ids([concept for named in graph.concepts.values() for concept in named])
-    is_neighbour = np.isin(concepts, store.links(wholes).neighbour)
-    closeness: Array = 1000 * np.isin(concepts, wholes) + 100 * np.isin(concepts, parts) + 10 * is_neighbour
+    is_neighbour = _among(concepts, store.links(wholes).neighbour)
+    closeness: Array = 1000 * _among(concepts, wholes) + 100 * _among(concepts, parts) + 10 * is_neighbour
     return closeness
+
+
+def _among(sorted_concepts: Array, others: Array) -> Array:
+    places, is_found = find_sorted(sorted_concepts, others)
+    marked = np.zeros(len(sorted_concepts), bool)
+    marked[places[is_found]] = True
+    return marked

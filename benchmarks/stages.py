@@ -1,0 +1,132 @@
+"""Time each pipeline stage in Python, beside a plain baseline where there is one."""
+
+import time
+from collections.abc import Callable
+
+import amrlib
+import baselines
+import numpy as np
+import torch
+from timing import row
+
+from hopscope.core import Question, Workspace
+from hopscope.core.amr.corpora import read_corpus
+from hopscope.core.amr.notation import EMPTY
+from hopscope.core.amr.parser import BATCH_SIZE, split_sentences
+from hopscope.core.amr.scoring import smatch_f1
+from hopscope.core.amr.weights import amrlib_folder
+from hopscope.core.data.cache import Shelf
+from hopscope.core.knowledge.grounding import ground
+from hopscope.core.knowledge.store import open_store
+from hopscope.core.knowledge.subgraph import DEFAULT_NODE_CAP, find_subgraphs
+from hopscope.core.models.acp.batch import Batch
+from hopscope.core.models.features import node_concept
+
+BASELINE_QUESTIONS, PARSED_QUESTIONS = 200, 384
+
+
+def timed(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def mhgrn(lab: Workspace, network) -> None:
+    reasoner, store = lab.system("mhgrn", "none").reasoner, lab.tools.store()
+    variants = reasoner.read(lab.dev, reasoner.graphs(lab.dev))
+    reasoner.run(variants)
+    once, tenfold = (timed(lambda n=n: [reasoner.run(variants) for _ in range(n)]) for n in (1, 10))
+    row(
+        "MHGRN forward pass over dev; ten times dev",
+        f"{once:.2f} s ({once / len(lab.dev) * 1000:.2f} ms a question); {tenfold:.1f} s",
+    )
+    seeds, inputs = [], []
+    for question in lab.dev:
+        found = ground(question, store)
+        asked = {mention.concept for mention in found.mentions}
+        names = sorted(asked.union(*found.choices.values()))
+        is_answer = np.array([[name in named for name in names] for named in found.choices.values()])
+        inputs.append((store.ids(names), np.array([name in asked for name in names]), is_answer))
+        seeds += [asked | set(named) for named in found.choices.values()]
+    ours = timed(lambda: [find_subgraphs(store, *parts, DEFAULT_NODE_CAP) for parts in inputs])
+    plain = timed(lambda: [baselines.subgraph(network, names) for names in seeds[: 5 * BASELINE_QUESTIONS]])
+    whole = timed(lambda: [len(reasoner.graphs([question])) for question in lab.dev])
+    ratio = plain / BASELINE_QUESTIONS * len(lab.dev) / ours
+    row(
+        "MHGRN subgraphs for dev, from grounded concepts",
+        f"{ours:.2f} s, {ratio:.0f} times networkx; {whole:.1f} s with grounding and labels",
+    )
+
+
+def acp(lab: Workspace, network) -> None:
+    reasoner, store, questions = (
+        lab.system("acp", "none").reasoner,
+        lab.tools.store(),
+        lab.dev[:BASELINE_QUESTIONS],
+    )
+    graphs = reasoner.graphs(questions)
+    variants = reasoner.read(questions, graphs)
+    building = timed(
+        lambda: [
+            len(reasoner.model.build(q, store, g.penman).edges)
+            for q, g in zip(questions, graphs, strict=True)
+        ]
+    )
+    ours = building + timed(
+        lambda: [Batch(variants[start : start + 32]) for start in range(0, len(variants), 32)]
+    )
+
+    def plainly() -> None:
+        for graph, (reading, _) in zip(graphs, variants, strict=True):
+            baselines.expansion(
+                network, {node_concept(graph, n.id) for n in graph.nodes.values() if n.side == "question"}
+            )
+            features = reading.features
+            baselines.label_paths(
+                zip(features.starts.tolist(), features.ends.tolist(), reading.labels.tolist(), strict=True)
+            )
+
+    row(
+        "ACP graphs and shortest paths",
+        f"{ours / len(questions) * 1000:.1f} ms a question, {timed(plainly) / ours:.1f} times networkx",
+    )
+
+
+def parsing(lab: Workspace) -> None:
+    parser = lab.tools.parser
+    sentences = [s for question in lab.dev[:PARSED_QUESTIONS] for s in split_sentences(question.text)]
+    gold = read_corpus("qald9-test", lab.data.path)
+    tests = [tree.metadata["snt"] for tree in gold]
+    own = smatch_f1([graph.decode() for graph in parser._parse_sentences(tests)], gold)
+    unseeded = Shelf("benchmark", str(time.time()))
+    ours = timed(lambda: unseeded.get(sentences, str, parser._parse_sentences, "", BATCH_SIZE))
+    theirs = amrlib.load_stog_model(str(amrlib_folder(parser.checkpoint)), device="cpu", num_beams=1)
+    score = smatch_f1([graph or EMPTY for graph in theirs.parse_sents(tests, add_metadata=False)], gold)
+    ratio = timed(lambda: theirs.parse_sents(sentences)) / ours
+    row(
+        "Parsing dev",
+        f"{ours / PARSED_QUESTIONS * 1000:.0f} ms a question, {ratio:.1f} times amrlib's loop with one "
+        f"beam; Smatch {own:.1%} against {score:.1%}",
+    )
+
+
+def hubs(lab: Workspace) -> None:
+    question = Question.ask(
+        "What does a person do with people, water and money?",
+        ["have fun", "city", "house", "animal", "sleep"],
+    )
+    lab.explain(Question.ask("Where is a goat?", ["farm", "moon"]), text_model="none")
+    times = [timed(lambda model=model: lab.explain(question, model, "none")) for model in ("acp", "mhgrn")]
+    row("A new question full of hubs, with every effect: ACP; MHGRN", f"{times[0]:.2f} s; {times[1]:.2f} s")
+    row("Opening the ConceptNet store", f"{timed(lambda: open_store(lab.data.conceptnet)) * 1000:.0f} ms")
+
+
+@torch.no_grad()
+def time_stages() -> None:
+    lab = Workspace()
+    network = baselines.conceptnet_network(lab.tools.store())
+    mhgrn(lab, network)
+    acp(lab, network)
+    del network
+    parsing(lab)
+    hubs(lab)

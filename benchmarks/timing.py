@@ -1,0 +1,29 @@
+"""Rows of the speed table."""
+
+import os
+import subprocess
+import sys
+import time
+
+import numpy as np
+
+
+def row(work: str, figure: str) -> None:
+    print(f"| {work} | {figure} |", flush=True)
+
+
+def spread(milliseconds: list[float]) -> str:
+    return (
+        f"median {np.median(milliseconds):,.0f} ms, 95th percentile {np.percentile(milliseconds, 95):,.0f} ms"
+    )
+
+
+def command(work: str, *arguments: str) -> None:
+    """Run Python with these arguments, and give its time and peak memory."""
+    start = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, arguments
+    row(work, f"{time.perf_counter() - start:.1f} s, {usage.ru_maxrss / 1e6:.2f} GB")

@@ -1,0 +1,59 @@
+"""Read a user's own knowledge graph: a table of head, relation and tail."""
+
+from pathlib import Path
+
+import pyarrow as pa
+
+from hopscope.core.contract import Triple
+from hopscope.core.data.reading import (
+    SEPARATORS,
+    Record,
+    at_line,
+    first_field,
+    read_text,
+    table_records,
+    table_rows,
+)
+from hopscope.core.errors import InputError
+from hopscope.core.knowledge.relations import RELATION_IDS, as_fact
+
+COLUMNS = {
+    "head": ("head", "subject", "start", "source", "from"),
+    "relation": ("relation", "predicate", "rel"),
+    "tail": ("tail", "object", "end", "target", "to"),
+}
+MAX_TRIPLES = 5_000_000
+
+
+def read_triples(path: Path) -> pa.Table:
+    """The same columns as `read_dump` gives. The header may be left out."""
+    text = read_text(path)
+    if text.count("\n") > MAX_TRIPLES:
+        raise InputError(
+            f"{path.name} has over {MAX_TRIPLES:,} rows; give so large a graph in ConceptNet's layout"
+        )
+    records = table_records(text, path, lambda names: all(names & set(known) for known in COLUMNS.values()))
+    facts = {}
+    for line, record in _without_header(text, path) if records is None else records:
+        with at_line(path, line):
+            head, relation, tail = (first_field(record, *names) for names in COLUMNS.values())
+            if None in (head, relation, tail):
+                raise InputError("a triple needs a head, a relation and a tail")
+            facts[as_fact(Triple(head, relation, tail))] = None
+    if not facts:
+        raise InputError(f"{path.name} holds no triples")
+    heads, relations, tails = zip(*facts, strict=True)
+    ids, weights = [RELATION_IDS[name] for name in relations], pa.nulls(len(facts), pa.float32())
+    return pa.table({"head": heads, "relation": ids, "tail": tails, "weight": weights})
+
+
+def _without_header(text: str, path: Path) -> list[tuple[int, Record]]:
+    separator = max(SEPARATORS, key=text.count)
+    rows = list(table_rows(text, separator, path))
+    titles = next((place for place, (_, cells) in enumerate(rows) if any(cells[1:])), 0)
+    for line, cells in rows[titles:]:
+        if any(cells[3:]):
+            raise InputError(
+                f"{path.name}, line {line}: more than three columns need the header head, relation, tail"
+            )
+    return [(line, dict(zip(COLUMNS, cells, strict=False))) for line, cells in rows[titles:]]

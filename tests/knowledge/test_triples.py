@@ -1,0 +1,44 @@
+import pytest
+
+from hopscope.core import InputError
+from hopscope.core.knowledge.store import open_store
+from hopscope.core.knowledge.triples import read_triples
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "otter,AtLocation,river_bank\n",
+        "\ufeffMy facts\r\n\r\nOtter; at location; River Bank\r\n;;\r\notter;AtLocation;river bank\r\n",
+        "Weight\tObject\tPredicate\tSubject\n2\triver bank\t/r/AtLocation\t/c/en/otter\n",
+    ],
+)
+def test_every_form_reads_the_same(tmp_path, text):
+    (tmp_path / "g.csv").write_bytes(text.encode())
+    store = open_store(tmp_path / "g.csv", read=read_triples)
+    assert [edge.triple for edge in store.around("otter")] == [("otter", "AtLocation", "river_bank")]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "no triples"),
+        ("a,IsA,b\nc,Treats,d", "line 2: 'Treats' is not"),
+        ("a,IsA", "needs a head"),
+        ("a,IsA,b,1", "need the header"),
+    ],
+)
+def test_a_bad_table_names_its_cause(tmp_path, text, cause):
+    (tmp_path / "g.csv").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        read_triples(tmp_path / "g.csv")
+
+
+@pytest.mark.parametrize("model", ["acp", "mhgrn"])
+def test_a_changed_graph_is_never_served_stale(hopscope, tmp_path, model):
+    scores = []
+    for place in ("zoo", "sea"):
+        (tmp_path / "g.csv").write_text(f"otter,AtLocation,{place}\n")
+        options = "--graph", tmp_path / "g.csv", "--model", model, "--text-model", "none", "--json"
+        scores.append(hopscope("evaluate", *options)["predictions"]["sample-01"])
+    assert scores == ["B", "A"]

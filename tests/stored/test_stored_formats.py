@@ -1,0 +1,52 @@
+"""Files as format 1 wrote them. Every later version must open them whole, so never write them again."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from hopscope.core import Explanation
+from hopscope.core.analysis.notebook import notes_on, saved_slices
+from hopscope.core.data.uploads import upload_file
+from hopscope.core.sharing.export import export_explanation
+from hopscope.core.sharing.steps import slide
+from hopscope.core.sharing.tours import read_tour, tour_steps
+
+STORED = Path(__file__).parent / "format-1"
+
+
+@pytest.fixture(autouse=True)
+def stored_work(shared_home):
+    shutil.copytree(STORED / "work", shared_home / "work", dirs_exist_ok=True)
+
+
+def test_notes_slices_and_uploads(sample):
+    first, _ = sample.questions(upload_file("mine"))
+    (note,) = notes_on({first.id: first})
+    assert (note.text, note.tags) == ("A note, with “quotes”.", ["hard"])
+    assert saved_slices() == {"Negated": {"negation": "yes", "result": "wrong"}}
+
+
+def test_tours(sample):
+    (step,) = tour_steps("Mine").values()
+    assert read_tour(STORED / "tour.json").steps == [step]
+    assert (step.edits.remove, step.view.focus) == ((("otter", "AtLocation", "river"),), "E")
+    assert "The otter loses its river." in slide(sample, step)
+
+
+def test_runs(sample):
+    run = sample.evaluate("kept")
+    assert run.predictions == {"sample-01": "E", "sample-02": "C", "sample-03": "C"}
+    assert run.manifest["text_model"] == "flan-t5-large" and len(run.outcomes[0].graph_scores) == 5
+
+
+@pytest.mark.parametrize("name", ["tiny-acp", "tiny-mhgrn"])
+def test_checkpoints(sample, name):
+    assert sample.explain("sample-01", name, "none").choice("E").edges
+
+
+def test_explanations():
+    explanation = Explanation.from_json((STORED / "explanation.json").read_bytes())
+    assert explanation.edits.add == (("otter", "IsA", "fur"),) and b"otter" in export_explanation(
+        explanation, "svg"
+    )
