@@ -20,6 +20,11 @@ ASSETS = ROOT / "assets"
 CHECKPOINTS = ROOT / "checkpoints"
 
 
+def source_text(*names: str) -> str:
+    """Hopscope's own style sheets or scripts, joined."""
+    return "".join((ROOT / name).read_text(encoding="utf-8") for name in names)
+
+
 def cache_folder() -> Path:
     """Holds only what Hopscope can compute again."""
     home = os.environ.get("HOPSCOPE_HOME")
@@ -59,13 +64,18 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:24]
 
 
+def file_stamp(path: Path) -> str:
+    """Changes whenever the file does, and costs no reading."""
+    status = path.stat()
+    return f"{path.absolute()} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
 def file_digest(path: Path) -> str:
     """The SHA-256 of a file's content."""
-    status = path.stat()
-    return _file_digest(path, status.st_size, status.st_mtime_ns)
+    return _file_digest(path, file_stamp(path))
 
 
 @cache
-def _file_digest(path: Path, size: int, modified: int) -> str:
+def _file_digest(path: Path, stamp: str) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

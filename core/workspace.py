@@ -110,7 +110,8 @@ class Workspace:
         weights = file_digest(checkpoint) if checkpoint and checkpoint.is_file() else None
         title = "" if model in architectures() else Path(model).name.removesuffix(".safetensors")
         reasoner = self._keep(
-            ("model", model, weights), lambda: Reasoner(*load_model(model), self.tools, title)
+            ("model", model, weights, self.tools.store().version, self.tools.parser.shelf.version),
+            lambda: Reasoner(*load_model(model), self.tools, title),
         )
         return System(
             reasoner,

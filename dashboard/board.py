@@ -5,30 +5,14 @@ from typing import Any
 
 import streamlit as st
 
-from hopscope.core.files import ROOT
+from hopscope.core.files import source_text
 from hopscope.core.masking import MASK
 from hopscope.core.picture.markup import button, join, tag
 from hopscope.dashboard import address
 
 Handlers = Mapping[str, Callable[..., None]]
 
-_SCRIPT = (
-    (ROOT / "core/picture/picture.js").read_text(encoding="utf-8")
-    + """
-export default function ({ data, parentElement, setTriggerValue }) {
-  const root = parentElement.querySelector(".hs");
-  if (root.drawn !== data.markup) {
-    const place = [...root.querySelectorAll("button")].indexOf(document.activeElement);
-    const scrolled = root.querySelector(".hs-scroll")?.scrollTop;
-    root.innerHTML = root.drawn = data.markup;
-    root.querySelectorAll("button")[place]?.focus({ preventScroll: true });
-    root.querySelector(".hs-scroll")?.scrollTo(0, scrolled ?? root.querySelector(".current")?.offsetTop ?? 0);
-  }
-  select(root, data.selected);
-  enliven(root, (act) => setTriggerValue("act", act));
-}
-"""
-)
+_SCRIPT = source_text("core/picture/picture.js", "dashboard/board.js")
 _component = st.components.v2.component(
     "hopscope_board", html='<div class="hs"></div>', js=_SCRIPT, isolate_styles=False
 )

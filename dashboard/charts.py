@@ -80,7 +80,7 @@ def rate_chart(key: str, rows: Sequence[tuple[str, Estimate, str, Pick]], alt: s
         y=places,
         orientation="h",
         marker_color=colours,
-        error_x=error_bars(rates) | {"color": "#8491a0"},
+        error_x=error_bars(rates) | {"color": "#76828f"},
         text=[f"{rate.value:.1%}" for rate in rates],
         textposition="inside",
         insidetextanchor="start",

@@ -10,7 +10,7 @@ from hopscope.core.data.downloads import megabytes
 from hopscope.core.data.hub import MINILM, DownloadNeeded, HubModel, may_download
 from hopscope.core.data.sources import choose_data
 from hopscope.core.errors import HopscopeError
-from hopscope.core.files import ASSETS, ROOT
+from hopscope.core.files import ASSETS, source_text
 from hopscope.core.masking import revealed
 from hopscope.core.picture.markup import button, tag
 from hopscope.core.progress import listening
@@ -18,10 +18,7 @@ from hopscope.dashboard import address
 from hopscope.dashboard.board import board, notice
 from hopscope.dashboard.hosting import is_read_only, taking_turns
 
-_STYLES = "".join(
-    (ROOT / name).read_text(encoding="utf-8")
-    for name in ("core/picture/picture.css", "dashboard/dashboard.css")
-)
+_STYLES = source_text("core/picture/picture.css", "dashboard/dashboard.css")
 _SECONDS_BETWEEN_UPDATES = 0.25
 
 

@@ -17,9 +17,9 @@ from hopscope.core.data.uploads import upload_file, upload_names
 from hopscope.core.errors import InputError
 from hopscope.core.explain.case import System
 from hopscope.core.explain.faithfulness import Faithfulness
-from hopscope.core.files import file_digest
+from hopscope.core.files import file_stamp
 from hopscope.core.models.registry import DEFAULT_MODEL, DEFAULT_TEXT_MODEL, TEXT_MODELS
-from hopscope.core.models.text import Flan, TextScorer
+from hopscope.core.models.text import Flan
 from hopscope.core.picture.view import View
 from hopscope.core.sharing.steps import Step
 from hopscope.core.sharing.story import guided_tour
@@ -87,7 +87,7 @@ class Setup:
 
     @property
     def questions(self) -> dict[str, Question]:
-        return _questions(workspace(), self.question_set)
+        return _questions(self._question_file)
 
     @property
     def system(self) -> System | None:
@@ -116,24 +116,30 @@ class Setup:
     def guided_tour(self) -> list[Step]:
         """With the weaker text model, beside which the graph visibly matters."""
         text_model = "flan-t5-base" if "flan-t5-base" in self.ready_text_models() else "none"
-        return _guided_tour(workspace(), self.question_set, text_model)
+        told = self.with_models("acp", text_model)
+        return _guided_tour(workspace(), told, told._version)
 
     def ready_text_models(self) -> list[str]:
         """Those that have scored these questions already, so that showing them starts no long job."""
         scorers = {name: workspace().system("mhgrn", name).text for name in TEXT_MODELS}
-        return [
-            name for name, scorer in scorers.items() if _has_scored(scorer, workspace(), self.question_set)
-        ]
+        questions = list(self.questions.values())
+        return [name for name, s in scorers.items() if not isinstance(s, Flan) or s.has_scored(questions)]
 
     @property
     def _version(self) -> object:
-        """Changes when a run is imported again, or a model trained again, under the same name."""
-        return file_digest(run_file(self.model)) if self.model in saved_runs() else self.system
+        """Changes when the run, the model, the questions or the graph do, though their names stay."""
+        model = file_stamp(run_file(self.model)) if self.model in saved_runs() else self.system
+        return model, self._question_file, workspace().tools.store().version
+
+    @property
+    def _question_file(self) -> tuple[Path, str]:
+        path = upload_file(self.question_set) if self.question_set else workspace().data.split("dev")
+        return path, file_stamp(path)
 
 
 @lru_cache(maxsize=8)
-def _questions(opened: Workspace, name: str) -> dict[str, Question]:
-    return {question.id: question for question in (read_questions(upload_file(name)) if name else opened.dev)}
+def _questions(file: tuple[Path, str]) -> dict[str, Question]:
+    return {question.id: question for question in read_questions(file[0])}
 
 
 @lru_cache(maxsize=32)
@@ -154,9 +160,5 @@ def _faithfulness(opened: Workspace, setup: Setup, version: object) -> Faithfuln
 
 
 @lru_cache(maxsize=4)
-def _guided_tour(opened: Workspace, question_set: str, text_model: str) -> list[Step]:
-    return guided_tour(opened, list(_questions(opened, question_set).values()), text_model)
-
-
-def _has_scored(scorer: TextScorer, opened: Workspace, question_set: str) -> bool:
-    return not isinstance(scorer, Flan) or scorer.has_scored(list(_questions(opened, question_set).values()))
+def _guided_tour(opened: Workspace, setup: Setup, version: object) -> list[Step]:
+    return guided_tour(opened, list(setup.questions.values()), setup.text_model)

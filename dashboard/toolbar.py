@@ -44,7 +44,16 @@ def toolbar(setup: Setup, *lead: object, models: bool = True, handlers: Handlers
         groups.append(_group("Text model", "text", texts, setup.text_model))
     own: Handlers = {"set": _choose, "download": _start_download}
     bar = tag("div", lead, tag("span", class_="hs-gap"), groups, class_="hs-bar")
-    board("toolbar", setup.is_sample and _sample_banner(), bar, handlers={**own, **(handlers or {})})
+    board("toolbar", setup.is_sample and _sample_banner(setup), bar, handlers={**own, **(handlers or {})})
+
+
+def offer_graph_alone(setup: Setup) -> None:
+    if setup.system and setup.system.text_model != "none":
+        note = tag("span", "A strong text model hides most of what the graph does.", class_="hs-muted")
+        board(
+            "graph-alone",
+            tag("div", note, button("See the graph alone", "set", "text", "none"), class_="hs-bar"),
+        )
 
 
 def title(text: str) -> Markup:
@@ -70,10 +79,12 @@ def _choose(name: str, value: str) -> None:
     address.update(**dict.fromkeys(stale.get(name, ()), ""), **{name: value})
 
 
-def _sample_banner() -> Markup:
+def _sample_banner(setup: Setup) -> Markup:
     size = download_size()
     offer = f"Get the real data ({megabytes(size)})" if size else "Open the real data"
     text = tag("span", tag("b", "Model-written sample."), " Its figures are not a benchmark.")
+    if setup.question_set:
+        text = tag("span", "Your questions are running on the sample’s small, model-written ConceptNet.")
     return tag("div", join(text, not is_read_only() and button(offer, "download")), class_="hs-banner")
 
 

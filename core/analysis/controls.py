@@ -1,13 +1,13 @@
 """Does the graph matter? Set a run beside the same model with its graph damaged, and beside baselines."""
 
 from hopscope.core.analysis.comparing import Comparison
+from hopscope.core.explain.verdict import points
 from hopscope.core.statistics import SIGNIFICANCE, p_text
 
 
 def graph_verdict(no_edges: Comparison, shuffled: Comparison, no_direct: Comparison) -> list[str]:
     def cost(paired: Comparison) -> str:
-        change = -paired.gain.value * 100
-        return f"{change:+.1f} points ({p_text(paired.p_value)})".replace("-", "−")
+        return f"{points(-paired.gain.value)} points ({p_text(paired.p_value)})"
 
     clear = [paired.gain.value if paired.p_value < SIGNIFICANCE else 0 for paired in (no_edges, shuffled)]
     finding = "There is no clear sign that the graph matters for this system’s accuracy."

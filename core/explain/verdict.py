@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from hopscope.core.contract import ChoiceResult, Explanation
+from hopscope.core.contract import ChoiceResult, Explanation, plain
 from hopscope.core.explain.case import edge_sentence
 from hopscope.core.models.scoring import best
 
-NOTABLE_EFFECT = 0.01
+NOTABLE_EFFECT, JOINT_EFFECT = 0.01, 0.05
 
 
 def percent(probability: float) -> str:
@@ -70,6 +70,14 @@ def _top_edge(explanation: Explanation) -> str:
     if not answer.edges:
         return "Its graph has no edges."
     top = max(answer.edges, key=lambda edge: edge.effect or 0)
+    concept = next(iter(explanation.graph.concepts[answer.label]), "")
+    together = answer.node_effects.get(concept, 0)
+    if together >= max(JOINT_EFFECT, 2 * (top.effect or 0)):
+        without = percent((answer.probability or 0) - together)
+        return (
+            "Its links back each other up: no single cut does half as much as cutting all at "
+            f"“{plain(concept)}”, which takes it to {without}."
+        )
     if (top.effect or 0) < NOTABLE_EFFECT:
         return "No single edge of its graph adds as much as one point to that."
     edge = next(edge for edge in explanation.graph.edges if edge.triple == top.triple)

@@ -19,7 +19,7 @@ from filelock import FileLock
 from hopscope.core.arrays import Array, expand, find_sorted, row_starts
 from hopscope.core.contract import Edge, Triple
 from hopscope.core.data.cache import Shelf
-from hopscope.core.files import cache_folder, digest, file_digest, replacing
+from hopscope.core.files import cache_folder, digest, file_digest, file_stamp, replacing
 from hopscope.core.knowledge.dump import read_dump
 from hopscope.core.knowledge.relations import RELATION_NAMES, RELATIONS
 
@@ -131,11 +131,10 @@ def open_store(
 
 def _content_hash(dump: Path) -> str:
     """Remembered, since hashing the official dump takes a second."""
-    status = dump.stat()
-    stamp = f"{dump.resolve()} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-    return (
-        Shelf("file-hashes", "1").get([stamp], str, lambda _: [file_digest(dump).encode()], "", 1)[0].decode()
+    (known,) = Shelf("file-hashes", "1").get(
+        [file_stamp(dump)], str, lambda _: [file_digest(dump).encode()], "", 1
     )
+    return known.decode()
 
 
 def _load(folder: Path, all_relations: bool) -> Store:

@@ -33,7 +33,7 @@ def read_triples(path: Path) -> pa.Table:
             f"{path.name} has over {MAX_TRIPLES:,} rows; give so large a graph in ConceptNet's layout"
         )
     records = table_records(text, path, lambda names: all(names & set(known) for known in COLUMNS.values()))
-    facts = {}
+    facts: dict[Triple, None] = {}
     for line, record in _without_header(text, path) if records is None else records:
         with at_line(path, line):
             head, relation, tail = (first_field(record, *names) for names in COLUMNS.values())

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from functools import cached_property
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +14,7 @@ from hopscope.core.contract import Edge, Graph, Question
 from hopscope.core.data.cache import Shelf
 from hopscope.core.data.sources import DataFolder
 from hopscope.core.errors import InputError
-from hopscope.core.files import CHECKPOINTS, digest
+from hopscope.core.files import CHECKPOINTS, digest, file_stamp
 from hopscope.core.knowledge.dump import read_dump
 from hopscope.core.knowledge.store import Store, open_store
 from hopscope.core.knowledge.triples import read_triples
@@ -42,18 +42,17 @@ class Tools:
         self.data, self.device, self.encoder = data, device, SentenceEncoder(device)
         self._parser_checkpoint = parser or CHECKPOINTS / "amr-parser.safetensors"
         self.graph = graph
-        self._stores: dict[bool, Store] = {}
+        self._open_store = lru_cache(maxsize=2)(lambda stamp, *arguments: open_store(*arguments))
+        self._open_parser = lru_cache(maxsize=1)(lambda stamp, path: Parser(path, device))
 
     def store(self, all_relations: bool = False) -> Store:
-        if all_relations not in self._stores:
-            self._stores[all_relations] = open_store(
-                self.graph or self.data.conceptnet, all_relations, read_triples if self.graph else read_dump
-            )
-        return self._stores[all_relations]
+        """Opened again if its file has changed."""
+        path, read = (self.graph, read_triples) if self.graph else (self.data.conceptnet, read_dump)
+        return self._open_store(file_stamp(path), path, all_relations, read)
 
-    @cached_property
+    @property
     def parser(self) -> Parser:
-        return Parser(self._parser_checkpoint, self.device)
+        return self._open_parser(file_stamp(self._parser_checkpoint), self._parser_checkpoint)
 
 
 def input_key(question: Question) -> str:

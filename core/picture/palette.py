@@ -1,7 +1,7 @@
 """Colours and marks. The hues are Okabe and Ito's, which stay distinct for colour-blind readers."""
 
 BLUE, SKY, GREEN, ORANGE, VERMILION, PURPLE = "#0072b2", "#56b4e9", "#009e73", "#e69f00", "#d55e00", "#cc79a7"
-GREY = "#8491a0"
+GREY, PALE = "#8491a0", "#c9d0d8"
 
 NODE_COLOURS = {"amr": SKY, "frame": PURPLE, "concept": GREY}
 NODE_TITLES = {"amr": "AMR concept", "frame": "Frame", "concept": "ConceptNet concept"}

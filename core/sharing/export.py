@@ -11,7 +11,7 @@ from markupsafe import Markup
 from hopscope.core.amr.propbank import Sense, find_senses
 from hopscope.core.contract import Explanation
 from hopscope.core.errors import InputError
-from hopscope.core.files import ROOT, replacing
+from hopscope.core.files import replacing, source_text
 from hopscope.core.masking import mask, mask_all
 from hopscope.core.picture.evidence import edge_table, path_list
 from hopscope.core.picture.figure import figure, legend_items, view_controls
@@ -20,7 +20,7 @@ from hopscope.core.picture.markup import button, join, tag, text_width
 from hopscope.core.picture.scene import Scene
 from hopscope.core.picture.svg import Drawing
 from hopscope.core.picture.view import STAGES, View
-from hopscope.core.sharing.steps import Step, slide, step_scene
+from hopscope.core.sharing.steps import Step, attribution, slide, step_scene
 from hopscope.core.workspace import Workspace
 
 FORMATS = ("html", "svg", "png", "pdf", "json")
@@ -103,7 +103,12 @@ def export_steps(workspace: Workspace, title: str, steps: Sequence[Step], explor
                     class_="hs-slide",
                 )
             )
-    return _page(title, slides).encode()
+    shown = [step for step in steps if step.question]
+    credited = (
+        join(drawn, tag("p", attribution(workspace, step), class_="hs-muted"))
+        for drawn, step in zip(slides, shown, strict=True)
+    )
+    return _page(title, credited).encode()
 
 
 def standalone_svg(scene: Scene) -> str:
@@ -150,16 +155,21 @@ def _explorable(scene: Scene, before: Explanation | None, senses: Mapping[str, S
         )
         for c in explanation.ranked
     )
+    text_model = explanation.has_text_term and tag(
+        "p", f"Text model: {explanation.text_model}.", class_="hs-muted"
+    )
     start = json.dumps({"stage": scene.view.stage, "width": scene.view.measure})
     return tag(
-        "div", header(explanation, scene.view, interactive=False), variants, evidence, data_start=start
+        "div",
+        header(explanation, scene.view, interactive=False),
+        variants,
+        evidence,
+        text_model,
+        data_start=start,
     )
 
 
 def _page(title: str, slides: Iterable[Markup]) -> str:
-    def own(*names: str) -> Markup:
-        return Markup("".join((ROOT / "core" / name).read_text(encoding="utf-8") for name in names))
-
     sections = [tag("section", content, class_="hs-page") for content in slides]
     steps = len(sections) > 1 and tag(
         "nav",
@@ -172,9 +182,11 @@ def _page(title: str, slides: Iterable[Markup]) -> str:
         Markup('<meta charset="utf-8"><meta name="viewport" content="width=device-width">'),
         Markup(f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'),
         tag("title", title),
-        tag("style", own("picture/picture.css", "sharing/page.css")),
+        tag("style", Markup(source_text("core/picture/picture.css", "core/sharing/page.css"))),
     )
     main = tag("main", steps, sections, tag("p", _CREDIT, class_="hs-muted"), class_="hs")
-    body = tag("body", main, tag("script", own("picture/picture.js", "sharing/page.js")))
+    body = tag(
+        "body", main, tag("script", Markup(source_text("core/picture/picture.js", "core/sharing/page.js")))
+    )
     # A file needs no true names behind its buttons, so masking covers those too.
     return mask(f"<!doctype html>{tag('html', tag('head', head), body, lang='en')}")

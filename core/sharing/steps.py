@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from hopscope.core.amr.propbank import find_senses
 from hopscope.core.analysis.facts import question_facts
-from hopscope.core.contract import NO_EDITS, Edits, Question, Triple
+from hopscope.core.contract import NO_EDITS, Edits, Explanation, Question, Triple
 from hopscope.core.picture.figure import figure
 from hopscope.core.picture.header import header
 from hopscope.core.picture.markup import button, join, tag
@@ -50,6 +50,18 @@ def step_scene(workspace: Workspace, step: Step, question: Question, edits: Edit
     return Scene(explanation, replace(view, blind=step.shows != "answer"), uncut)
 
 
+def attribution(workspace: Workspace, step: Step) -> str:
+    """Which models, and which data if it is only the sample."""
+    text = "no text model" if step.text_model == "none" else step.text_model
+    return f"{step.model.upper()} with {text}" + ", on the model-written sample" * workspace.data.is_sample
+
+
+def _after_the_cut(before: Explanation, after: Explanation) -> str:
+    old, new = (explanation.choice(explanation.prediction).text for explanation in (before, after))
+    outcome = f"stays “{old}”" if old == new else f"changes from “{old}” to “{new}”"
+    return f"Without that one fact, the answer {outcome}."
+
+
 def slide(workspace: Workspace, step: Step, is_cut: bool = False) -> Markup:
     """The step as an audience sees it. Until the answer is shown, nothing gives it away."""
     heading = join(tag("h1", step.title), tag("p", step.caption, class_="hs-caption"))
@@ -64,6 +76,10 @@ def slide(workspace: Workspace, step: Step, is_cut: bool = False) -> Markup:
     before = (
         workspace.explain(step.question, step.model, step.text_model, weight=step.weight) if edits else None
     )
+    if is_cut and step.live_cut and before:
+        heading = join(
+            tag("h1", step.title), tag("p", _after_the_cut(before, scene.explanation), class_="hs-caption")
+        )
     cutting = step.live_cut and button(
         "Put the edge back" if is_cut else "Cut the edge",
         "set",

@@ -90,6 +90,7 @@ def _walk_through(workspace: Workspace, step: Step, row: Row) -> list[Step]:
     explanation = workspace.explain(row.question, step.model, step.text_model)
     graph, answer = explanation.graph, explanation.choice(explanation.prediction)
     kept, capped, pruned = (graph.count(status) for status in ("kept", "capped", "pruned"))
+    over_the_cap = f", a size limit drops {capped:,} more" * bool(capped)
     top = answer.paths[0].edges[-1]
     story = {
         "amr": (
@@ -104,7 +105,7 @@ def _walk_through(workspace: Workspace, step: Step, row: Row) -> list[Step]:
         "pruned": (
             "Keep what matters",
             "Only the doers, their actions and their objects keep their facts. "
-            f"This pruning drops {pruned:,}, and the model reads {kept:,}.",
+            f"This pruning drops {pruned:,}{over_the_cap}, and the model reads {kept:,}.",
         ),
         "attention": (
             "Weigh the facts",

@@ -27,15 +27,12 @@ def causes_tab(setup: Setup) -> None:
         )
         _rates(report, summaries)
         if landing := report.landing:
-            finding = (
-                "more often than"
-                if landing.observed.low > landing.chance
-                else "less often than"
-                if landing.observed.high < landing.chance
-                else "about as often as"
-            )
+            finding = "Errors land on a hard distractor at a rate that cannot be told from chance"
+            if not landing.observed.low <= landing.chance <= landing.observed.high:
+                side = "more" if landing.observed.value > landing.chance else "less"
+                finding = f"Errors land on a hard distractor {side} often than chance"
             heading(
-                f"Errors land on a hard distractor {finding} chance would have it",
+                finding,
                 f"{rate_text(landing.observed)}, against {landing.chance:.1%} for a blind pick among "
                 "the wrong choices.",
                 3,

@@ -37,6 +37,11 @@ def undo() -> None:
         address.update(edits=history().pop(), select="", lit="")
 
 
+def reset() -> None:
+    commit(Edits())
+    address.update(weight="")
+
+
 def _without(triples: Iterable[Triple], unwanted: Iterable[Triple]) -> list[Triple]:
     keys = set(map(loosely, unwanted))
     return [triple for triple in triples if loosely(triple) not in keys]
@@ -76,7 +81,7 @@ EDIT_HANDLERS: Handlers = {
     "restore": restore,
     "revert": revert,
     "undo": undo,
-    "reset": lambda: commit(Edits()),
+    "reset": reset,
     "cut-node": lambda node: change(remove_nodes=[*current_edits().remove_nodes, node]),
     "explore": lambda concept: address.update(tab="inside", map="neighbours", concept=concept, select=""),
 }

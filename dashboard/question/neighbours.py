@@ -4,12 +4,12 @@ import json
 import math
 from collections import Counter
 from importlib.resources import files
-from pathlib import Path
 
 import streamlit as st
 from pyvis.network import Network
 
 from hopscope.core.contract import Edge, concept_name, plain
+from hopscope.core.files import source_text
 from hopscope.core.masking import mask
 from hopscope.core.picture.markup import button, tag
 from hopscope.core.picture.palette import BLUE, GREY
@@ -32,7 +32,7 @@ _library = st.components.v2.component("hopscope_vis", js=_LOAD_VIS)
 _map = st.components.v2.component(
     "hopscope_neighbours",
     html='<div class="hs-neighbours"></div>',
-    js=Path(__file__).with_suffix(".js").read_text(encoding="utf-8"),
+    js=source_text("dashboard/question/neighbours.js"),
     isolate_styles=False,
 )
 

@@ -30,7 +30,7 @@ def what_if_tab(context: Context) -> None:
     controls = tag(
         "div",
         button("Undo", "undo", disabled=not editing.history()),
-        button("Reset", "reset", disabled=not context.edits),
+        button("Reset", "reset", disabled=not context.edits and not address.get("weight")),
         class_="hs-actions",
     )
     hint = tag(
@@ -88,7 +88,8 @@ def _before_and_after(before: Explanation, after: Explanation) -> Markup:
             tag("b" if e.prediction == new.label else "span", percent(p))
             for e, p in ((before, was), (after, now))
         )
-        rows.append(tag("tr", cells(f"{new.label} {new.text}", *shown, points(now - was))))
+        name = new.text if old.text == new.text else f"{old.text} → {new.text}"
+        rows.append(tag("tr", cells(f"{new.label} {name}", *shown, points(now - was))))
     earlier = {
         (choice.label, path.edges): path.attention for choice in before.choices for path in choice.paths
     }
@@ -99,7 +100,11 @@ def _before_and_after(before: Explanation, after: Explanation) -> Markup:
         if (gain := path.attention - earlier.get((label, path.edges), 0)) >= MIN_ATTENTION_GAIN
     ]
     rising = [path_item(after, path) for *_, path in sorted(gains, key=lambda found: -found[0])[:2]]
-    none = tag("p", "No path to the old or the new answer gained attention.", class_="hs-muted")
+    none = tag(
+        "p",
+        "No path to the old or the new answer gained attention. A choice also rises when another falls.",
+        class_="hs-muted",
+    )
     return join(
         table(["Choice", "Before", "After", "Points"], rows, "numbers tight"),
         tag("h3", "Paths that took over"),

@@ -81,7 +81,8 @@ summary = tag(
     tag("b", f"{len(rows):,} question{'s' * (len(rows) != 1)}"),
     pick and tag("span", pick.title, class_="hs-chip"),
     bool(filters) and tag("span", listing.describe(filters), class_="hs-chip"),
-    accuracy and tag("span", f"{rate_text(accuracy)} right", class_="hs-muted"),
+    accuracy
+    and tag("span", f"{report.run.name} gets {rate_text(accuracy)} of them right", class_="hs-muted"),
     bool(filters or pick) and button("Clear filters", "update", cleared),
     tag("span", class_="hs-gap"),
     pager,

@@ -18,18 +18,18 @@ from hopscope.core.explain.faithfulness import (
 from hopscope.core.models.reasoner import CONTROLS
 from hopscope.core.models.registry import BASELINE
 from hopscope.core.picture.markup import tag
-from hopscope.core.picture.palette import BLUE, GREY, ORANGE
+from hopscope.core.picture.palette import BLUE, GREY, ORANGE, PALE
 from hopscope.core.statistics import mean_estimate, p_text
 from hopscope.dashboard import widgets
 from hopscope.dashboard.board import heading, notice, show
 from hopscope.dashboard.charts import Pick, chart, error_bars, rate_chart
 from hopscope.dashboard.hosting import is_read_only
 from hopscope.dashboard.session import Setup
-from hopscope.dashboard.toolbar import title, toolbar
+from hopscope.dashboard.toolbar import offer_graph_alone, title, toolbar
 
 LINES = {
     "attention": ("By attention", BLUE, "solid"),
-    "effect": ("By effect (the ceiling)", ORANGE, "dash"),
+    "effect": ("By each edge’s own effect", ORANGE, "dash"),
     "random": ("At random", GREY, "dot"),
 }
 MOVED = 0.05
@@ -61,7 +61,7 @@ def controls_chart(setup: Setup) -> None:
         (
             f"{name} ({p_text(paired[name].p_value)})",
             run.accuracy,
-            GREY,
+            PALE,
             Pick(f"right, but wrong with: {name.lower()}", paired[name].only_first),
         )
         for name, run in runs.items()
@@ -164,6 +164,7 @@ def results(setup: Setup) -> None:
 
 setup = Setup.from_address()
 toolbar(setup, title("Faithfulness"))
+offer_graph_alone(setup)
 system, questions = setup.system, [outcome.question for outcome in setup.run().outcomes]
 if system is None:
     notice("This is a saved run. Faithfulness needs a model that can be run again, such as ACP or MHGRN.")

@@ -6,7 +6,7 @@ import streamlit as st
 from hopscope.core.analysis.comparing import calibration, calibration_error, compare
 from hopscope.core.analysis.runs import Run, load_run, saved_runs, text_alone
 from hopscope.core.models.registry import BASELINE
-from hopscope.core.picture.palette import BLUE, GREY, ORANGE
+from hopscope.core.picture.palette import BLUE, GREY, ORANGE, PALE
 from hopscope.core.preparing import MAIN_MODELS
 from hopscope.core.statistics import p_text
 from hopscope.dashboard import widgets
@@ -14,11 +14,11 @@ from hopscope.dashboard.board import heading, notice
 from hopscope.dashboard.charts import Pick, chart, error_bars, rate_chart
 from hopscope.dashboard.session import Setup
 from hopscope.dashboard.tiles import Tile, tiles
-from hopscope.dashboard.toolbar import FLAN_NOTE, title, toolbar
+from hopscope.dashboard.toolbar import FLAN_NOTE, offer_graph_alone, title, toolbar
 
 
-def errors_of(run: Run, **parameters: str) -> Pick:
-    return Pick(f"wrong for {run.name}", [key for key, right in run.marks.items() if not right], parameters)
+def errors_of(run: Run, name: str, **parameters: str) -> Pick:
+    return Pick(f"wrong for {name}", [key for key, right in run.marks.items() if not right], parameters)
 
 
 def accuracy_chart(setup: Setup) -> None:
@@ -36,15 +36,15 @@ def accuracy_chart(setup: Setup) -> None:
             )
             if text == "none":
                 rows.append(
-                    (f"{run.name} with no edges", setup.with_models(model, text).run("no-edges"), GREY, {})
+                    (f"{run.name} with no edges", setup.with_models(model, text).run("no-edges"), PALE, {})
                 )
         if text != "none":
-            rows.append((f"{text} alone", text_alone(run), GREY, {}))
+            rows.append((f"{text} alone", text_alone(run), PALE, {}))
     rows.append(
         (
             "Relation-count baseline",
             setup.with_models(BASELINE, "none").run(),
-            GREY,
+            PALE,
             {"model": BASELINE, "text": "none"},
         )
     )
@@ -58,7 +58,7 @@ def accuracy_chart(setup: Setup) -> None:
             name + f" ({len(run.outcomes):,} questions)" * (len(run.outcomes) < size),
             run.accuracy,
             colour,
-            errors_of(run, **parameters),
+            errors_of(run, name, **parameters),
         )
         for name, run, colour, parameters in rows
         if run.accuracy
@@ -139,6 +139,7 @@ if not current.marks:
     notice("These questions have no answers, so there is nothing to score. Browse shows the predictions.")
 else:
     headline_tiles(setup, current)
+    offer_graph_alone(setup)
     with st.container(key="split-overview"):
         left, right = st.columns(2)
     with left:

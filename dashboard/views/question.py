@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from hopscope.core.contract import NO_EDITS
 from hopscope.core.errors import InputError
 from hopscope.core.picture.figure import figure, view_controls
 from hopscope.core.picture.header import header
@@ -47,7 +48,7 @@ else:
         handlers={"step": step},
     )
 
-context = Context(setup, question, current_edits())
+context = Context(setup, question, current_edits() if setup.system else NO_EDITS)
 explanation, scene = context.explanation, context.scene
 board("header", header(explanation, scene.view, context.original))
 

@@ -9,14 +9,14 @@ from hopscope.core.files import digest
 from hopscope.core.picture.markup import button, tag
 from hopscope.core.sharing import tours
 from hopscope.core.sharing.export import export_steps
-from hopscope.core.sharing.steps import Step, slide
+from hopscope.core.sharing.steps import Step, attribution, slide
 from hopscope.dashboard import address, widgets
 from hopscope.dashboard.asking import ask_form, asked_question
 from hopscope.dashboard.board import Handlers, board, heading
 from hopscope.dashboard.hosting import is_read_only
 from hopscope.dashboard.question.context import VIEW_HANDLERS, current_view
 from hopscope.dashboard.session import Setup, workspace
-from hopscope.dashboard.toolbar import text_title, title, toolbar
+from hopscope.dashboard.toolbar import title, toolbar
 
 
 def play(steps: list[Step]) -> None:
@@ -43,12 +43,7 @@ def play(steps: list[Step]) -> None:
         button("Next ›", "by", 1, data_hotkey="ArrowRight", disabled=number() == len(steps)),
         tag("span", dots, class_="hs-dots"),
         tag("span", class_="hs-gap"),
-        tag(
-            "span",
-            f"{step.model.upper()}, text model: {text_title(step.text_model)}"
-            + " · model-written sample" * workspace().data.is_sample,
-            class_="hs-muted",
-        ),
+        tag("span", attribution(workspace(), step), class_="hs-muted"),
         bool(asked) and button("Ask another", "to", number()),
         button("Leave", "go", "tour", {}, data_hotkey="Escape"),
         class_="hs-bar hs-presenting",

@@ -182,3 +182,16 @@ def test_imported_predictions_open_like_a_model(page, url):
         page.goto(f"{url}/{name}{'&' if '?' in name else '?'}model=mine")
         settle(page)
         assert not page.locator(".hs-notice.error").count(), name
+
+
+def test_back_returns_to_the_view_that_was_left(page, url):
+    page.goto(f"{url}/browse?search=otter")
+    page.locator(".hs-row").first.click()
+    expect(page.locator(".hs-graph")).to_be_visible()
+    settle(page)
+    page.go_back()
+    expect(page.locator(".hs-row")).to_have_count(1)
+    page.get_by_role("link", name="Question").click()
+    page.wait_for_url("**/question?q=*")
+    page.go_back()
+    page.wait_for_url("**/browse?search=otter")

@@ -101,13 +101,19 @@ def test_a_contrast_says_when_the_text_term_decides(sample, model):
     assert found.cuts is None and found.text_decides
 
 
-def test_the_verdicts_claim_holds_when_tested(sample, model):
-    explanation = sample.explain("sample-01", model, "none")
-    top = max(explanation.ranked[0].edges, key=lambda edge: edge.effect)
-    after = sample.explain("sample-01", model, "none", Edits(remove=[top.triple])).choice(
-        explanation.prediction
-    )
-    assert verdict(explanation)[-1].endswith(f"falls to {percent(after.probability)}.")
+def test_the_verdicts_claims_hold_when_tested(sample, model):
+    tested = set()
+    for question in sample.dev[:12]:
+        explanation = sample.explain(question, model, "none")
+        answer, claim = explanation.ranked[0], verdict(explanation)[-1]
+        edits = Edits(remove=[max(answer.edges, key=lambda edge: edge.effect).triple])
+        if "back each other up" in claim:
+            edits = Edits(remove_nodes=explanation.graph.concepts[answer.label][:1])
+        if not claim.startswith("No single edge"):
+            after = sample.explain(question, model, "none", edits).choice(answer.label)
+            assert claim.endswith(f" to {percent(after.probability)}.")
+            tested.add(edits)
+    assert len(tested) > 6
 
 
 def test_a_failed_parse_is_still_answered(sample, model, hub_models):

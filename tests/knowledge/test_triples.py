@@ -1,6 +1,6 @@
 import pytest
 
-from hopscope.core import InputError
+from hopscope.core import InputError, Workspace
 from hopscope.core.knowledge.store import open_store
 from hopscope.core.knowledge.triples import read_triples
 
@@ -42,3 +42,11 @@ def test_a_changed_graph_is_never_served_stale(hopscope, tmp_path, model):
         options = "--graph", tmp_path / "g.csv", "--model", model, "--text-model", "none", "--json"
         scores.append(hopscope("evaluate", *options)["predictions"]["sample-01"])
     assert scores == ["B", "A"]
+
+
+def test_an_open_workspace_follows_a_changed_graph(tmp_path):
+    (tmp_path / "g.csv").write_text("otter,AtLocation,zoo")
+    lab = Workspace("sample", graph=tmp_path / "g.csv")
+    assert lab.explain("sample-01", "mhgrn", "none").prediction == "B"
+    (tmp_path / "g.csv").write_text("otter,AtLocation,sea")
+    assert lab.explain("sample-01", "mhgrn", "none").prediction == "A"
