@@ -77,6 +77,9 @@ class Case:
         notices = [
             apply_edits(graph, change, reasoner.model) for graph, change in zip(graphs, edits, strict=True)
         ]
+        for question, change, noticed in zip(questions, edits, notices, strict=True):
+            if question.answer and (change.question or change.choices):
+                noticed.append(f"Gold still marks {question.answer}, the answer to the original wording.")
         parts = (
             questions,
             graphs,

@@ -73,7 +73,10 @@ def headline_tiles(setup: Setup, run: Run) -> None:
     interval = f"95% interval {run.accuracy.low:.1%} to {run.accuracy.high:.1%}"
     shown = [
         Tile(
-            f"{run.accuracy.value:.1%}", f"of {len(run.marks):,} right: {run.name}", interval, errors_of(run)
+            f"{run.accuracy.value:.1%}",
+            f"of {len(run.marks):,} right: {run.name}",
+            interval,
+            errors_of(run, run.name),
         )
     ]
     if setup.system:
