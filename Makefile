@@ -15,7 +15,7 @@ lint: install
 	$(BIN)/ruff format --check .
 	mkdir -p build/typing/hopscope && ln -sfn ../../../core ../../../dashboard build/typing/hopscope/
 	cd build/typing && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p hopscope.core -p hopscope.dashboard
-	cd build/typing && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
+	cd build/typing && ../../$(BIN)/lint-imports ../../pyproject.toml --no-cache
 
 install: .venv/installed
 

@@ -8,6 +8,9 @@ from pathlib import Path
 
 from PIL import Image
 
+from hopscope.core import Workspace
+from hopscope.core.sharing.story import guided_tour
+
 ROOT = Path(__file__).parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
 from driving import chromium, click, dashboard, open_page, select_edge, settle  # noqa: E402
@@ -16,7 +19,8 @@ MILLISECONDS_A_FRAME = 1900
 
 
 def main() -> None:
-    frames = []
+    sample, frames = Workspace("sample"), []
+    step = next(step for step in guided_tour(sample, sample.dev, "flan-t5-base") if step.live_cut)
     with dashboard("--data", "sample") as url, chromium() as browser, open_page(browser) as (page, _):
 
         def frame() -> Image.Image:
@@ -25,11 +29,11 @@ def main() -> None:
 
         page.goto(f"{url}/question?q=sample-01&model=mhgrn")
         frame().quantize(256, dither=Image.Dither.NONE).save(ROOT / "docs/images/question.png", optimize=True)
-        page.goto(f"{url}/question?q=sample-01&text=none")
+        page.goto(f"{url}/question?q={step.question.id}&text={step.text_model}")
         for stage in ("AMR", "ConceptNet expansion", "Pruned", "Attention"):
             click(page, stage)
             frames.append(frame())
-        select_edge(page, "otter,AtLocation,river")
+        select_edge(page, ",".join(step.live_cut))
         frames.append(frame())
         click(page, "Cut this edge")
         frames += [frame()] * 2

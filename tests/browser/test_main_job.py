@@ -26,8 +26,8 @@ PAGES = (
 )
 
 
-def river(page):
-    return page.locator(".hs-choice", has_text="river")
+def sea(page):
+    return page.locator(".hs-choice", has_text="sea")
 
 
 def test_every_page_opens_on_the_sample(page, url):
@@ -63,15 +63,17 @@ def test_from_browse_through_the_stages_to_an_error(page, url):
 
 @pytest.mark.parametrize("model", ["acp", "mhgrn"])
 def test_cut_add_and_undo_belong_to_one_viewer(page, url, browser, sample, model):
+    link = "otter,AtLocation,sea"
     address = f"{url}/question?q=sample-01&model={model}&text=none"
-    whole = sample.explain("sample-01", model, "none").choice("E")
-    effect = next(evidence.effect for evidence in whole.edges if ",".join(evidence.triple) == LINK)
+    whole = sample.explain("sample-01", model, "none").choice("A")
+    effect = next(evidence.effect for evidence in whole.edges if ",".join(evidence.triple) == link)
+    assert effect > 0.05
     page.goto(address)
-    select_edge(page, LINK).get_by_role("button", name="Cut this edge").click()
-    expect(river(page).locator("b").last).to_have_text(percent(whole.probability - effect))
+    select_edge(page, link).get_by_role("button", name="Cut this edge").click()
+    expect(sea(page).locator("b").last).to_have_text(percent(whole.probability - effect))
     with open_page(browser) as (other, _):
         other.goto(address)
-        expect(river(other).locator("b").last).to_have_text(percent(whole.probability))
+        expect(sea(other).locator("b").last).to_have_text(percent(whole.probability))
         other.goto(page.url)
         expect(other.locator(".hs-edge.cut")).to_have_count(1)
 
@@ -83,8 +85,8 @@ def test_cut_add_and_undo_belong_to_one_viewer(page, url, browser, sample, model
     click(page, "Undo")
     expect(edge(page, "otter,AtLocation,post_office")).to_have_count(0)
     click(page, "Undo")
-    expect(river(page).locator("b").last).to_have_text(percent(whole.probability))
-    assert "edits" not in page.url
+    expect(sea(page).locator("b").last).to_have_text(percent(whole.probability))
+    page.wait_for_url(lambda address: "edits" not in address)
 
 
 def test_a_penman_edit_keeps_bad_text_and_runs_good_text(page, url, hub_models):
