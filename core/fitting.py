@@ -3,6 +3,8 @@
 import time
 from collections.abc import Callable
 from pathlib import Path
+from pickle import UnpicklingError
+from typing import Any
 
 import torch
 
@@ -17,6 +19,14 @@ def learning_rate_factor(step: int, steps: int) -> float:
     return min((step + 1) / (0.03 * steps), 1.0, (steps - step) / (0.6 * steps))
 
 
+def _saved_state(path: Path) -> dict[str, Any]:
+    """Empty if there is none, or if it is damaged: the run then starts again."""
+    try:
+        return dict(torch.load(path, map_location="cpu", weights_only=True))
+    except (OSError, EOFError, RuntimeError, UnpicklingError):
+        return {}
+
+
 def fit(
     model: torch.nn.Module,
     optimizer: torch.optim.Optimizer,
@@ -28,8 +38,7 @@ def fit(
     """Minimise `loss_at(step)`. It must pick its batch from the step alone, so that resuming is exact."""
     peaks = [group["lr"] for group in optimizer.param_groups]
     start = 0
-    if state_file.exists():
-        state = torch.load(state_file, map_location="cpu", weights_only=True)
+    if state := _saved_state(state_file):
         model.load_state_dict(state["model"])
         optimizer.load_state_dict(state["optimizer"])
         torch.set_rng_state(state["random"])

@@ -1,5 +1,6 @@
 """What all viewers share, and the model and questions that this viewer has chosen."""
 
+import gc
 import os
 import threading
 from dataclasses import dataclass, replace
@@ -40,6 +41,8 @@ def _open(data: DataFolder) -> Workspace:
         data.path, *(os.environ.get(f"HOPSCOPE_{name}") for name in ("DEVICE", "PARSER", "GRAPH"))
     )
     opened.check()
+    # Or each full collection walks all of torch's objects, and a click now and then waits 100 ms for it.
+    gc.freeze()
     remember(data)
     return opened
 

@@ -13,8 +13,10 @@ from hopscope.core.errors import HopscopeError, InputError
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options = build_parser().parse_args(arguments)
+        from hopscope.core.cli.inputs import read_inputs
         from hopscope.core.cli.terminal import showing_progress
 
+        read_inputs(options)
         # Commands are named, not imported, so that each loads only what it needs.
         command = pkgutil.resolve_name(f"hopscope.core.cli.{options.command}")
         with showing_progress():

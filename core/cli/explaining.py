@@ -4,11 +4,9 @@ from argparse import Namespace
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
-from hopscope.core.amr.notation import read_penman
 from hopscope.core.amr.propbank import find_senses
 from hopscope.core.cli.terminal import Result, notify, open_workspace
-from hopscope.core.contract import Edits, Explanation, Question
-from hopscope.core.data.reading import read_text
+from hopscope.core.contract import Explanation
 from hopscope.core.errors import InputError
 from hopscope.core.explain.contrast import contrast_sentence
 from hopscope.core.explain.editing import unmatched_cuts
@@ -24,17 +22,8 @@ LISTED = 5
 
 
 def explanation_for(options: Namespace) -> tuple["Workspace", Explanation]:
-    if (options.id is None) == (options.question is None) or (options.id and options.choice):
-        raise InputError("give a question's id, or --question with its --choice options")
-    asked = None if options.question is None else Question.ask(options.question, options.choice)
-    amr = read_text(options.amr) if options.amr else None
-    edits = Edits(options.remove, options.add, options.remove_node, options.remove_relation, amr)
-    for triple in edits.add:
-        as_fact(triple)
-    if amr is not None:
-        read_penman(amr)
-    workspace = open_workspace(options)
-    question = asked or workspace.question(options.id, options.questions)
+    workspace, edits = open_workspace(options), options.edits
+    question = options.asked or workspace.question(options.id, options.questions)
     explanation = workspace.explain(question, options.model, options.text_model, edits, options.weight)
     # A true fact that this graph lacks is worth a notice. Anything else is a typing error.
     for triple in map(as_fact, unmatched_cuts(explanation.graph, edits)):

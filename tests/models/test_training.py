@@ -46,7 +46,8 @@ def test_a_killed_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
 
     with pytest.raises(KeyboardInterrupt):
         run("killed.pt", killed_at=6)
-    torch.testing.assert_close(run("killed.pt", killed_at=2), run("whole.pt"))
+    (tmp_path / "damaged.pt").write_bytes((tmp_path / "killed.pt").read_bytes()[:99])
+    torch.testing.assert_close(run("killed.pt", killed_at=2), run("damaged.pt"))
 
 
 @pytest.mark.parametrize("model", ["acp", "mhgrn"])
