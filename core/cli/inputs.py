@@ -1,0 +1,27 @@
+"""Read what the user typed or named before any model code loads, so that bad input is refused at once."""
+
+from argparse import Namespace
+
+from hopscope.core.amr.notation import read_penman
+from hopscope.core.contract import Edits, Question
+from hopscope.core.data.questions import read_questions
+from hopscope.core.data.reading import read_text
+from hopscope.core.errors import InputError
+from hopscope.core.knowledge.relations import as_fact
+
+
+def read_inputs(options: Namespace) -> None:
+    """Replaces `questions` with the file's, and adds `asked` and `edits` for commands on one question."""
+    if getattr(options, "questions", None):
+        options.questions = read_questions(options.questions)
+    if "choice" not in options:
+        return
+    if (options.id is None) == (options.question is None) or (options.id and options.choice):
+        raise InputError("give a question's id, or --question with its --choice options")
+    options.asked = None if options.question is None else Question.ask(options.question, options.choice)
+    amr = read_text(options.amr) if options.amr else None
+    options.edits = Edits(options.remove, options.add, options.remove_node, options.remove_relation, amr)
+    for triple in options.edits.add:
+        as_fact(triple)
+    if amr is not None:
+        read_penman(amr)
