@@ -10,7 +10,6 @@ from hopscope.core.picture.markup import button, tag
 from hopscope.dashboard import address, widgets
 from hopscope.dashboard.asking import asked_question
 from hopscope.dashboard.board import board, show
-from hopscope.dashboard.question.ahead import explain_ahead
 from hopscope.dashboard.question.context import PER_QUESTION, VIEW_HANDLERS, Context, current_edits
 from hopscope.dashboard.question.editing import EDIT_HANDLERS
 from hopscope.dashboard.question.inside import inside_tab
@@ -69,5 +68,3 @@ with side:
         {"why": why_tab, "what-if": what_if_tab, "inside": inside_tab}[name](context)
     if explanation.text_model.startswith("flan"):
         show(tag("p", FLAN_NOTE, class_="hs-muted"))
-if not asked:
-    explain_ahead(setup, setup.questions[trail[(place + 1) % len(trail)]])
