@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from dataclasses import asdict, replace
-from typing import TYPE_CHECKING
 
 from hopscope.core.amr.propbank import find_senses
 from hopscope.core.cli.terminal import Result, notify, open_workspace
@@ -14,14 +13,12 @@ from hopscope.core.explain.verdict import percent, points, verdict
 from hopscope.core.files import replacing
 from hopscope.core.knowledge.relations import as_fact
 from hopscope.core.masking import revealed
-
-if TYPE_CHECKING:
-    from hopscope.core.workspace import Workspace
+from hopscope.core.workspace import Workspace
 
 LISTED = 5
 
 
-def explanation_for(options: Namespace) -> tuple["Workspace", Explanation]:
+def explanation_for(options: Namespace) -> tuple[Workspace, Explanation]:
     workspace, edits = open_workspace(options), options.edits
     question = options.asked or workspace.question(options.id, options.questions)
     explanation = workspace.explain(question, options.model, options.text_model, edits, options.weight)

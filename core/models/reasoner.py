@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -104,13 +104,12 @@ class Reasoner:
         """The graph term for many questions, cached."""
         if control is not None and control not in CONTROLS:
             raise InputError(f"there is no control {control!r}; choose from {', '.join(CONTROLS)}")
-        stores: list[Store] = []
+        column = _SHUFFLED_COLUMN.get(control or "")
+        # Shuffled only if some score is missing, and then once.
+        store = cache(lambda: self.store.shuffled(column) if column else self.store)
 
         def compute(batch: Sequence[Question]) -> list[bytes]:
-            if not stores:
-                column = _SHUFFLED_COLUMN.get(control or "")
-                stores.append(self.store.shuffled(column) if column else self.store)
-            graphs = self.graphs(batch, stores[0])
+            graphs = self.graphs(batch, store())
             for graph in graphs if control in ("no-edges", "no-direct") else ():
                 for edge in graph.edges:
                     if edge.is_fact and (control == "no-edges" or _is_direct(graph, edge)):

@@ -23,15 +23,15 @@ if asked := asked_question():
     question = asked
     toolbar(setup, tag("b", "Your question"), button("Ask another", "go", "ask", {}))
 else:
-    last = st.session_state.get("last_question")
-    wanted = address.get("q") or (last if last in setup.questions else next(iter(setup.questions)))
-    if wanted not in setup.questions:
+    questions, last = setup.questions, st.session_state.get("last_question")
+    wanted = address.get("q") or (last if last in questions else next(iter(questions)))
+    if wanted not in questions:
         raise InputError(f"there is no question with the id {wanted!r} in this data")
-    question = setup.questions[wanted]
+    question = questions[wanted]
     st.session_state.last_question = wanted
     address.update(q=wanted)
-    trail = [other for other in st.session_state.get("trail", ()) if other in setup.questions]
-    trail = trail if wanted in trail else list(setup.questions)
+    trail = [other for other in st.session_state.get("trail", ()) if other in questions]
+    trail = trail if wanted in trail else list(questions)
     place = trail.index(wanted)
 
     def step(by: int) -> None:
@@ -43,7 +43,7 @@ else:
         setup,
         button("‹ Previous", "step", -1, data_hotkey="ArrowLeft"),
         button("Next ›", "step", 1, data_hotkey="ArrowRight"),
-        tag("span", f"{place + 1:,} of {len(trail):,}{' listed' * (len(trail) < len(setup.questions))}"),
+        tag("span", f"{place + 1:,} of {len(trail):,}{' listed' * (len(trail) < len(questions))}"),
         tag("span", wanted, class_="hs-muted hs-id"),
         handlers={"step": step},
     )
