@@ -14,15 +14,15 @@ import torch
 import vl_convert
 
 from hopscope.core import Workspace
-from hopscope.core.analysis.comparing import compare
+from hopscope.core.analysis.comparison import compare
 from hopscope.core.analysis.runs import text_alone
 from hopscope.core.contract import NO_EDITS
 from hopscope.core.data.splits import training_split
 from hopscope.core.explain.case import Case
+from hopscope.core.measures.statistics import p_text, rate_text
 from hopscope.core.models.checkpoints import new_model, save_model
 from hopscope.core.models.reasoner import Reasoner
-from hopscope.core.models.training import read_examples, train_model
-from hopscope.core.statistics import p_text, rate_text
+from hopscope.core.models.train import read_examples, train_model
 
 SEEDS = (0, 1, 2)
 ABLATIONS = {

@@ -10,13 +10,13 @@ from hopscope.core import Workspace
 from hopscope.core.amr.corpora import TEST_SETS, TRAINING_WEIGHTS, read_corpus
 from hopscope.core.amr.scoring import smatch_f1
 from hopscope.core.amr.soundness import soundness
-from hopscope.core.analysis.comparing import compare
+from hopscope.core.analysis.comparison import compare
 from hopscope.core.analysis.runs import Run, evaluate, text_alone
-from hopscope.core.data.reading import json_records, read_text
+from hopscope.core.data.text_files import json_records, read_text
 from hopscope.core.explain.faithfulness import correlation_sentence, headline
+from hopscope.core.measures.statistics import p_text, rate_text
 from hopscope.core.models.checkpoints import load_model
 from hopscope.core.models.reasoner import CONTROLS, Reasoner
-from hopscope.core.statistics import p_text, rate_text
 
 
 def accuracy(run: Run) -> str:

@@ -13,11 +13,11 @@ from timing import row, spread, timed
 from hopscope.core import Workspace
 from hopscope.core.analysis.recovery import measure_recovery, without_direct_edges
 from hopscope.core.data.splits import training_split
-from hopscope.core.models.comet.bases import BASES
-from hopscope.core.models.comet.facts import read_split
-from hopscope.core.models.comet.suggesting import Suggestion
-from hopscope.core.models.comet.withholding import gist
-from hopscope.core.statistics import p_text, rate_text
+from hopscope.core.measures.statistics import p_text, rate_text
+from hopscope.core.systems.comet.data import BASES
+from hopscope.core.systems.comet.facts import read_split
+from hopscope.core.systems.comet.holdout import gist
+from hopscope.core.systems.comet.suggestions import Suggestion
 
 TIMED = 20
 SYSTEMS = (("acp", "none"), ("mhgrn", "none"), ("acp", "flan-t5-base"), ("acp", "flan-t5-large"))

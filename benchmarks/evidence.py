@@ -16,13 +16,13 @@ import torch
 from hopscope.core import Question, Workspace
 from hopscope.core.arrays import Array
 from hopscope.core.data.splits import training_split
+from hopscope.core.measures.statistics import mcnemar, p_text, rate_estimate, rate_text
 from hopscope.core.models.base import Variant
-from hopscope.core.models.evidence import EvidenceGraph
-from hopscope.core.models.evidence.reading import TRIPLE_KINDS
 from hopscope.core.models.reasoner import Reasoner
-from hopscope.core.models.scoring import best
-from hopscope.core.models.training import Example, read_examples, train_model
-from hopscope.core.statistics import mcnemar, p_text, rate_estimate, rate_text
+from hopscope.core.models.scores import best
+from hopscope.core.models.train import Example, read_examples, train_model
+from hopscope.core.systems.evidence import EvidenceGraph
+from hopscope.core.systems.evidence.inputs import TRIPLE_KINDS
 
 BOTH = (True, True)
 ABLATIONS = {

@@ -8,10 +8,10 @@ from functools import partial
 from timing import row, spread, timed
 
 from hopscope.core import Workspace
-from hopscope.core.models.prover.checking import Checker
-from hopscope.core.models.prover.evaluation import evaluate_network
-from hopscope.core.models.prover.problems import Problem
-from hopscope.core.models.prover.ruletaker import TESTS, find_split, read_problems
+from hopscope.core.systems.prover.checker import Checker
+from hopscope.core.systems.prover.data import TESTS, find_split, read_problems
+from hopscope.core.systems.prover.evaluate import evaluate_network
+from hopscope.core.systems.prover.problems import Problem
 
 TIMED_QUESTIONS = 100
 

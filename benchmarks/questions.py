@@ -7,15 +7,15 @@ from timing import row, spread, timed
 
 from hopscope.core import Question, Workspace
 from hopscope.core.data.sources import choose_data
+from hopscope.core.export.files import export_steps
 from hopscope.core.models.registry import model_names
 from hopscope.core.picture.figure import figure
 from hopscope.core.picture.header import header
 from hopscope.core.picture.scene import Scene
 from hopscope.core.picture.view import View
-from hopscope.core.preparing import MAIN_MODELS
-from hopscope.core.sharing.export import export_steps
-from hopscope.core.sharing.steps import first_view
-from hopscope.core.sharing.story import guided_tour
+from hopscope.core.prepare.first_run import MAIN_MODELS
+from hopscope.core.tours.steps import first_view
+from hopscope.core.tours.story import guided_tour
 
 
 def draw(lab: Workspace, question: Question, model: str, number: int) -> None:

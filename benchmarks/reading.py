@@ -9,8 +9,8 @@ import numpy as np
 from timing import row, spread, timed
 
 from hopscope.core import Workspace
-from hopscope.core.models.srlgrn.hotpot import split_dev
-from hopscope.core.statistics import mean_estimate
+from hopscope.core.measures.statistics import mean_estimate
+from hopscope.core.systems.srlgrn.data import split_dev
 
 TIMED_QUESTIONS = 20
 

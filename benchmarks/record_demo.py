@@ -9,7 +9,7 @@ from pathlib import Path
 from PIL import Image
 
 from hopscope.core import Workspace
-from hopscope.core.sharing.story import guided_tour
+from hopscope.core.tours.story import guided_tour
 
 ROOT = Path(__file__).parent.parent
 sys.path.insert(0, str(ROOT / "tests"))

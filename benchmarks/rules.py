@@ -10,9 +10,9 @@ import numpy as np
 from timing import row, spread, timed
 
 from hopscope.core import Workspace
-from hopscope.core.explain.rules import RuleSystem
-from hopscope.core.models.rnnlogic.datasets import CONCEPTNET, FAMILY, NAMED
-from hopscope.core.models.rnnlogic.graph import both_ways
+from hopscope.core.systems.rnnlogic.data import CONCEPTNET, FAMILY, NAMED
+from hopscope.core.systems.rnnlogic.graph import both_ways
+from hopscope.core.systems.rnnlogic.system import RuleSystem
 
 GRAPHS = [name for name in NAMED if name != FAMILY]
 TIMED = 60

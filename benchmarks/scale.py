@@ -10,7 +10,7 @@ from timing import row, timed
 from hopscope.core import Question, Workspace
 from hopscope.core.knowledge.dump import read_dump
 from hopscope.core.knowledge.store import Store, open_store
-from hopscope.core.preparing import MAIN_MODELS
+from hopscope.core.prepare.first_run import MAIN_MODELS
 
 QUESTIONS = 100
 HUBS = Question.ask(

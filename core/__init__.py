@@ -4,12 +4,12 @@ import pkgutil
 from typing import TYPE_CHECKING, Any
 
 from hopscope.core.contract import Choice, Edits, Explanation, Question, Triple
-from hopscope.core.errors import DownloadError, HopscopeError, InputError
+from hopscope.core.contract.errors import DownloadError, HopscopeError, InputError
 
 if TYPE_CHECKING:
-    from hopscope.core.models.comet.completions import Decoding
-    from hopscope.core.models.comet.growing import Growth
-    from hopscope.core.models.srlgrn.problems import Problem
+    from hopscope.core.systems.comet.completions import Decoding
+    from hopscope.core.systems.comet.growth import Growth
+    from hopscope.core.systems.srlgrn.problems import Problem
     from hopscope.core.workspace import Workspace
 
 __all__ = [
@@ -28,9 +28,9 @@ __all__ = [
 ]
 # These bring in torch, which `hopscope --help` should not wait for.
 _SLOW_TO_IMPORT = {
-    "Decoding": "models.comet.completions",
-    "Growth": "models.comet.growing",
-    "Problem": "models.srlgrn.problems",
+    "Decoding": "systems.comet.completions",
+    "Growth": "systems.comet.growth",
+    "Problem": "systems.srlgrn.problems",
     "Workspace": "workspace",
 }
 

@@ -9,19 +9,16 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from hopscope.core.amr.released import find_parser
 from hopscope.core.analysis.imported_paths import explain_imported
-from hopscope.core.analysis.importing import Import, read_predictions
+from hopscope.core.analysis.predictions import Import, read_predictions
 from hopscope.core.analysis.report import Report
 from hopscope.core.analysis.runs import Run, SavedScores, evaluate, load_run, run_file, save_run, saved_runs
-from hopscope.core.cards import read_card
 from hopscope.core.contract import NO_EDITS, Edits, Explanation, Question
+from hopscope.core.contract.errors import InputError
 from hopscope.core.data.questions import read_questions
 from hopscope.core.data.sources import choose_data
-from hopscope.core.devices import choose_device
-from hopscope.core.errors import InputError
 from hopscope.core.explain.case import Case, System
 from hopscope.core.explain.contrast import Contrast, contrast
 from hopscope.core.explain.faithfulness import Faithfulness, measure_faithfulness
-from hopscope.core.files import CHECKPOINTS, file_digest
 from hopscope.core.models.checkpoints import load_model
 from hopscope.core.models.joint.scorer import TunedScorer
 from hopscope.core.models.reasoner import Reasoner, Tools
@@ -40,12 +37,15 @@ from hopscope.core.models.registry import (
     text_model_names,
 )
 from hopscope.core.models.text import Flan, NoText, TextScorer
+from hopscope.core.runtime.cards import read_card
+from hopscope.core.runtime.devices import choose_device
+from hopscope.core.runtime.files import CHECKPOINTS, file_digest
 
 if TYPE_CHECKING:
-    from hopscope.core.explain.completing import CompletionSystem
-    from hopscope.core.explain.proving import ProvingSystem
-    from hopscope.core.explain.reading import ReadingSystem
-    from hopscope.core.explain.rules import RuleSystem
+    from hopscope.core.systems.comet.system import CompletionSystem
+    from hopscope.core.systems.prover.system import ProvingSystem
+    from hopscope.core.systems.rnnlogic.system import RuleSystem
+    from hopscope.core.systems.srlgrn.system import ReadingSystem
 
 Kept = TypeVar("Kept")
 Questions = Sequence[Question] | Path | str | None
@@ -151,7 +151,7 @@ class Workspace:
 
     def reader(self, model: Path | str = "srlgrn") -> "ReadingSystem":
         """SRLGRN, `srlgrn-no-graph`, or a checkpoint from `train srlgrn`."""
-        from hopscope.core.explain.reading import ReadingSystem
+        from hopscope.core.systems.srlgrn.system import ReadingSystem
 
         path = CHECKPOINTS / f"{model}.safetensors" if model in ("srlgrn", "srlgrn-no-graph") else Path(model)
         read_card(path)
@@ -159,8 +159,8 @@ class Workspace:
 
     def rules(self, graph: Path | str = "family", checkpoint: Path | str | None = None) -> "RuleSystem":
         """RNNLogic on a named graph, or on a file or folder of triples."""
-        from hopscope.core.explain.rules import RuleSystem
-        from hopscope.core.models.rnnlogic.knowledge import open_knowledge
+        from hopscope.core.systems.rnnlogic.knowledge import open_knowledge
+        from hopscope.core.systems.rnnlogic.system import RuleSystem
 
         knowledge = open_knowledge(graph, self.data, self.tools.store)
         path = Path(checkpoint) if checkpoint else knowledge.rules_file()
@@ -171,7 +171,7 @@ class Workspace:
 
     def completer(self, checkpoint: Path | str | None = None) -> "CompletionSystem":
         """COMET: the shipped models, or a checkpoint from `train comet`."""
-        from hopscope.core.explain.completing import CompletionSystem
+        from hopscope.core.systems.comet.system import CompletionSystem
 
         path = Path(checkpoint) if checkpoint else None
         if path:
@@ -182,7 +182,7 @@ class Workspace:
 
     def prover(self, checkpoint: Path | str | None = None) -> "ProvingSystem":
         """PRover, or a checkpoint from `train prover`."""
-        from hopscope.core.explain.proving import ProvingSystem
+        from hopscope.core.systems.prover.system import ProvingSystem
 
         path = Path(checkpoint or CHECKPOINTS / "prover.safetensors")
         read_card(path)

@@ -1,5 +1,5 @@
 """The Streamlit front end. Pages are thin: what they show comes from `hopscope.core`."""
 
-from hopscope.core.warming import wait_for_imports
+from hopscope.core.runtime.preload import wait_for_imports
 
 wait_for_imports()

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from hopscope.dashboard import address
-from hopscope.dashboard.frame import framed, start_page
-from hopscope.dashboard.hosting import require_sign_in
+from hopscope.dashboard.components.frame import framed, start_page
+from hopscope.dashboard.state import address
+from hopscope.dashboard.state.hosting import require_sign_in
 
 PAGES = (
     "overview",
@@ -23,7 +23,7 @@ MORE_MODELS = ("read", "complete", "rules", "prove")
 
 
 def pages(names: tuple[str, ...]) -> list[st.Page]:
-    return [st.Page(f"views/{name}.py", title=name.capitalize(), url_path=name) for name in names]
+    return [st.Page(address.script(name), title=name.capitalize(), url_path=name) for name in names]
 
 
 start_page()

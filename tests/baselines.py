@@ -5,8 +5,8 @@ from itertools import combinations, pairwise, product
 
 import networkx as nx
 
-from hopscope.core.models.acp.paths import MAX_PATH_EDGES, REVERSED
-from hopscope.core.words import STOP_WORDS
+from hopscope.core.language.words import STOP_WORDS
+from hopscope.core.systems.acp.paths import MAX_PATH_EDGES, REVERSED
 
 
 def conceptnet_network(store):

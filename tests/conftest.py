@@ -8,7 +8,7 @@ from serving import file_server
 
 from hopscope.core import DownloadError, Workspace
 from hopscope.core.cli import main
-from hopscope.core.data.hub import FLAN_SMALL, MINILM
+from hopscope.core.runtime.hub import FLAN_SMALL, MINILM
 
 settings.register_profile("quick", derandomize=True, max_examples=30, deadline=None, database=None)
 settings.load_profile("quick")

@@ -4,7 +4,8 @@ import sys
 import pytest
 import torch
 
-from hopscope.core import InputError, fitting
+from hopscope.core import InputError
+from hopscope.core.runtime import fit as fitting
 
 BATCHES = [[1.0 + step, 2.0, -step, 0.5, 3.0] for step in range(9)] + [[4.0]]
 

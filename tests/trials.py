@@ -17,9 +17,9 @@ from pathlib import Path
 import pyarrow.dataset  # noqa: F401
 import torch._dynamo  # noqa: F401
 
-from hopscope.core import fitting
 from hopscope.core.cli import analysing, main, preparing, training  # noqa: F401
-from hopscope.core.words import lemma
+from hopscope.core.language.words import lemma
+from hopscope.core.runtime import fit as fitting
 
 KILLS = 3
 FULL_DISK = 3000

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import penman
 
-from hopscope.core.errors import InputError
-from hopscope.core.files import ASSETS
+from hopscope.core.contract.errors import InputError
+from hopscope.core.runtime.files import ASSETS
 
 # How often a corpus is drawn in one round. People's graphs, and questions like ours, count most.
 # No test split of people's graphs is here. The bamboo splits are all parser output.

@@ -14,7 +14,7 @@ from penman.models import amr as amr_model
 
 from hopscope.core.amr.notation import read_penman
 from hopscope.core.contract import Edge, Node, Triple, concept_name, plain
-from hopscope.core.words import NEGATION, QUESTION_WORDS, Word, split_words
+from hopscope.core.language.words import NEGATION, QUESTION_WORDS, Word, split_words
 
 _SENSE = re.compile(r"-\d{2,3}$")
 _MIN_SHARED_STEM = 4

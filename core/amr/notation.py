@@ -14,7 +14,7 @@ from typing import Any
 
 import penman
 
-from hopscope.core.errors import InputError
+from hopscope.core.contract.errors import InputError
 
 EMPTY = "(a / amr-empty)"
 MAX_NODES = 200

@@ -13,7 +13,7 @@ import penman
 
 from hopscope.core.amr.graph import aligned_tree, bare_concept
 from hopscope.core.amr.notation import EMPTY
-from hopscope.core.words import STOP_WORDS, Word, split_words
+from hopscope.core.language.words import STOP_WORDS, Word, split_words
 
 _ASKED_ROLES = {"where": ":location", "why": ":cause", "how": ":manner"}
 _ASKING_WORDS = {"what", "which", "who", *_ASKED_ROLES}

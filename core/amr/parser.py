@@ -9,16 +9,16 @@ from typing import Any
 
 import torch
 
-from hopscope.core.amr.loading import load_inference
+from hopscope.core.amr.amrlib_model import load_inference
 from hopscope.core.amr.notation import EMPTY, join_sentences, read_penman
 from hopscope.core.amr.omissions import restore_omissions
 from hopscope.core.amr.repair import repair_copies
 from hopscope.core.amr.search import greedy_search
 from hopscope.core.amr.weights import amrlib_folder
-from hopscope.core.data.cache import Shelf
-from hopscope.core.errors import InputError
-from hopscope.core.files import digest, file_digest
-from hopscope.core.sentences import split_sentences
+from hopscope.core.contract.errors import InputError
+from hopscope.core.language.sentences import split_sentences
+from hopscope.core.runtime.cache import Shelf
+from hopscope.core.runtime.files import digest, file_digest
 
 RETRY_BEAMS, BATCH_SIZE = 4, 128
 _DECODING_VERSION = 2

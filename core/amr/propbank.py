@@ -8,8 +8,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from hopscope.core.data.downloads import read_archive, write_checked
-from hopscope.core.data.reading import read_text
 from hopscope.core.data.sources import DataFolder, download_folder
+from hopscope.core.data.text_files import read_text
 
 TABLE = "amr/propbank-frames.tsv"
 ARCHIVE_URL = (

@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
+from hopscope.core.contract.errors import InputError
 from hopscope.core.data.downloads import Download, download
-from hopscope.core.errors import InputError
-from hopscope.core.files import work_folder
+from hopscope.core.runtime.files import work_folder
 
 NAME = "amrlib"
 _MODEL = "parse_xfm_bart_base-v0_1_0"

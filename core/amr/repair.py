@@ -12,7 +12,7 @@ from difflib import SequenceMatcher
 
 from hopscope.core.amr.graph import amr_graph, bare_concept
 from hopscope.core.contract import Node
-from hopscope.core.words import STOP_WORDS, Word, is_known, split_words
+from hopscope.core.language.words import STOP_WORDS, Word, is_known, split_words
 
 MIN_LIKENESS = 0.45
 _SHARED_START, _SHARED_END = 2, 3

@@ -10,8 +10,8 @@ from itertools import takewhile
 
 from hopscope.core.amr.graph import amr_graph, bare_concept
 from hopscope.core.contract import Node, Question, plain
-from hopscope.core.sentences import split_sentences
-from hopscope.core.words import QUESTION_WORDS, Word, split_words
+from hopscope.core.language.sentences import split_sentences
+from hopscope.core.language.words import QUESTION_WORDS, Word, split_words
 
 _PREPOSITIONS = frozenset({"of", "to", "in", "on", "for", "with", "at", "from", "into", "about"})
 

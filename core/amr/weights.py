@@ -12,9 +12,9 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from hopscope.core.amr.linearise import extend_tokenizer
-from hopscope.core.data.hub import FLAN_SMALL
-from hopscope.core.errors import InputError
-from hopscope.core.files import cache_folder, file_digest, replacing
+from hopscope.core.contract.errors import InputError
+from hopscope.core.runtime.files import cache_folder, file_digest, replacing
+from hopscope.core.runtime.hub import FLAN_SMALL
 
 _GROUP = 64
 _JSON_FILES = ("amrlib_meta", "config", "tokenizer", "tokenizer_config")

@@ -1,8 +1,8 @@
 """Does the graph matter? Set a run beside the same model with its graph damaged, and beside baselines."""
 
-from hopscope.core.analysis.comparing import Comparison
+from hopscope.core.analysis.comparison import Comparison
 from hopscope.core.explain.verdict import points
-from hopscope.core.statistics import SIGNIFICANCE, p_text
+from hopscope.core.measures.statistics import SIGNIFICANCE, p_text
 
 
 def graph_verdict(no_edges: Comparison, shuffled: Comparison, no_direct: Comparison) -> list[str]:

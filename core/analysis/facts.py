@@ -13,11 +13,11 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from hopscope.core.contract import Question, Triple, concept_name
-from hopscope.core.data.cache import Shelf
 from hopscope.core.knowledge.grounding import ground, ground_choice, whole_concepts
 from hopscope.core.knowledge.store import Store
+from hopscope.core.language.words import NEGATION, QUESTION_WORDS, split_words
 from hopscope.core.models.reasoner import PIPELINE_VERSION
-from hopscope.core.words import NEGATION, QUESTION_WORDS, split_words
+from hopscope.core.runtime.cache import Shelf
 
 # A question word, then a negation within a few words and before any side clause.
 _IN_THE_CLAUSE = r"( (?!(if|when|that|because|so|and)\b)\w+){0,5}? ?\w*"

@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass
 from hopscope.core.analysis.facts import Facts, full_key
 from hopscope.core.analysis.runs import Outcome
 from hopscope.core.contract import Graph, Question, Triple
-from hopscope.core.data.cache import Shelf
 from hopscope.core.models.features import node_concept
 from hopscope.core.models.reasoner import Reasoner
+from hopscope.core.runtime.cache import Shelf
 
 STAGES = {
     "grounded": "Concept grounded",

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from hopscope.core.analysis.runs import Outcome
 from hopscope.core.contract import ChoiceResult, Edge, Evidence, Explanation, Graph, Path, Triple
-from hopscope.core.data.reading import Record
-from hopscope.core.errors import InputError
+from hopscope.core.contract.errors import InputError
+from hopscope.core.data.text_files import Record
 from hopscope.core.explain.case import path_sentence
 from hopscope.core.knowledge.grounding import ground
 from hopscope.core.knowledge.relations import RELATIONS

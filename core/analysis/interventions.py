@@ -10,9 +10,9 @@ from dataclasses import asdict, dataclass
 
 from hopscope.core.analysis.facts import full_key
 from hopscope.core.contract import NO_EDITS, Edits, Question
-from hopscope.core.data.cache import Shelf
 from hopscope.core.explain.case import Case, System
-from hopscope.core.files import digest
+from hopscope.core.runtime.cache import Shelf
+from hopscope.core.runtime.files import digest
 
 RANDOM_DRAWS = 5
 

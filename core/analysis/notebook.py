@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from hopscope.core.contract import Question
+from hopscope.core.contract.errors import InputError
 from hopscope.core.data.user_database import MAX_NAME_LENGTH, checked_title, transaction
-from hopscope.core.errors import InputError
-from hopscope.core.files import digest
+from hopscope.core.runtime.files import digest
 
 MAX_NOTE_LENGTH = 10_000
 

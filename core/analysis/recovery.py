@@ -13,12 +13,12 @@ import numpy as np
 from hopscope.core.arrays import Array
 from hopscope.core.contract import NO_EDITS, Edits, Question, Triple
 from hopscope.core.explain.case import Case, System
-from hopscope.core.files import digest
 from hopscope.core.knowledge.store import Store
-from hopscope.core.models.comet.suggesting import Suggestion, missing_from
-from hopscope.core.models.comet.withholding import pair, question_pairs
-from hopscope.core.progress import batches
-from hopscope.core.statistics import Estimate, mcnemar, ratio_estimate
+from hopscope.core.measures.statistics import Estimate, mcnemar, ratio_estimate
+from hopscope.core.runtime.files import digest
+from hopscope.core.runtime.progress import batches
+from hopscope.core.systems.comet.holdout import pair, question_pairs
+from hopscope.core.systems.comet.suggestions import Suggestion, missing_from
 
 
 @dataclass

@@ -11,8 +11,8 @@ from hopscope.core.analysis.runs import Outcome, Run
 from hopscope.core.contract import Question
 from hopscope.core.explain.case import System
 from hopscope.core.knowledge.store import Store
-from hopscope.core.lazy import lazy
-from hopscope.core.statistics import Estimate, rate_estimate
+from hopscope.core.measures.statistics import Estimate, rate_estimate
+from hopscope.core.runtime.lazy import lazy
 
 
 @dataclass

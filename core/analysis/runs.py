@@ -12,13 +12,13 @@ import pyarrow.parquet as pq
 
 from hopscope.core.arrays import Array
 from hopscope.core.contract import Question
-from hopscope.core.errors import InputError
+from hopscope.core.contract.errors import InputError
 from hopscope.core.explain.case import System
-from hopscope.core.files import checked_name, digest, replacing, work_folder
-from hopscope.core.lazy import lazy
+from hopscope.core.measures.statistics import Estimate, rate_estimate
 from hopscope.core.models.registry import TEXT_MODELS, model_names
-from hopscope.core.models.scoring import best, combine
-from hopscope.core.statistics import Estimate, rate_estimate
+from hopscope.core.models.scores import best, combine
+from hopscope.core.runtime.files import checked_name, digest, replacing, work_folder
+from hopscope.core.runtime.lazy import lazy
 
 FORMAT = 1
 _SCORES = pa.list_(pa.float64())

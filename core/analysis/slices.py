@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from hopscope.core.analysis.report import Report, Row
 from hopscope.core.contract import concept_name
-from hopscope.core.statistics import Estimate, rate_estimate
+from hopscope.core.measures.statistics import Estimate, rate_estimate
 
 MIN_SLICE_SIZE = 30
 Filters = Mapping[str, str]

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 
 from hopscope.core.cli.arguments import build_parser
-from hopscope.core.errors import HopscopeError, InputError
+from hopscope.core.contract.errors import HopscopeError, InputError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -24,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         read_inputs(options)
         # Commands are named, not imported, so that each loads only what it needs.
-        command = pkgutil.resolve_name(f"hopscope.core.cli.{options.command}")
+        command = pkgutil.resolve_name(f"hopscope.core.{options.command}")
         with showing_progress():
             result = command(options)
         if result is not None:

@@ -4,18 +4,18 @@ from argparse import SUPPRESS, ArgumentParser
 from pathlib import Path
 from typing import NoReturn
 
-from hopscope.core.errors import InputError
+from hopscope.core.contract.errors import InputError
 
 WORKSPACE_OPTIONS = ("device", "parser", "graph", "corpus", "roles", "dataset")
 """Those that go to `Workspace` as they are, beside `--data`."""
 DATA_TO_FETCH = {
-    "hotpotqa": "models.srlgrn.hotpot:DEV_DOWNLOADS",
-    "hotpotqa-train": "models.srlgrn.hotpot:ALL_DOWNLOADS",
-    "kgc": "models.rnnlogic.datasets:DOWNLOADS",
-    "ruletaker": "models.prover.download:DOWNLOADS",
+    "hotpotqa": "systems.srlgrn.data:DEV_DOWNLOADS",
+    "hotpotqa-train": "systems.srlgrn.data:ALL_DOWNLOADS",
+    "kgc": "systems.rnnlogic.data:DOWNLOADS",
+    "ruletaker": "systems.prover.download:DOWNLOADS",
     "srl": "roles.download:download_roles",
-    "ckbc": "models.comet.bases:CKBC_DOWNLOADS",
-    "atomic": "models.comet.bases:ATOMIC_DOWNLOADS",
+    "ckbc": "systems.comet.data:CKBC_DOWNLOADS",
+    "atomic": "systems.comet.data:ATOMIC_DOWNLOADS",
 }
 """Each names its downloads, or a function that builds the data from others."""
 
@@ -115,7 +115,7 @@ def build_parser() -> ArgumentParser:
             "See why a graph-reasoning model answered as it did. With no command, start the dashboard."
         ),
     )
-    top.set_defaults(command="serve:serve")
+    top.set_defaults(command="cli.serve:serve")
     top.add_argument("--port", type=int, help="default: 8501, or the next that is free")
     top.add_argument(
         "--host", default="127.0.0.1", help="default: 127.0.0.1; beyond loopback, visitors only read"
@@ -136,16 +136,16 @@ def build_parser() -> ArgumentParser:
         return parser
 
     prepare = command(
-        "prepare", "preparing:prepare", "build the ConceptNet store and run the models on the dev set"
+        "prepare", "cli.prepare:prepare", "build the ConceptNet store and run the models on the dev set"
     )
     prepare.add_argument("--download", action="store_true", help="fetch the official data first")
 
-    explain = command("explain", "explaining:explain", "explain one answer, with or without edits")
+    explain = command("explain", "cli.explain:explain", "explain one answer, with or without edits")
     _add_case(explain)
     explain.add_argument("--against", metavar="LABEL", help="find the fewest cuts that put this choice ahead")
 
     export = command(
-        "export", "explaining:export", "write an explanation as .html, .svg, .png, .pdf or .json"
+        "export", "cli.explain:export", "write an explanation as .html, .svg, .png, .pdf or .json"
     )
     _add_case(export)
     export.add_argument("--output", type=Path, metavar="FILE", required=True)
@@ -157,28 +157,28 @@ def build_parser() -> ArgumentParser:
     )
     export.add_argument("--reveal", action="store_true", help="do not mask offensive words")
 
-    evaluate = command("evaluate", "analysing:evaluate", "measure accuracy")
+    evaluate = command("evaluate", "cli.analyse:evaluate", "measure accuracy")
     _add_system(evaluate)
     _add_checkpoint(evaluate)
     evaluate.add_argument("--control", choices=["no-edges", "shuffled", "relations-shuffled", "no-direct"])
     evaluate.add_argument("--save", metavar="NAME", help="keep the run under this name")
     evaluate.add_argument("--overwrite", action="store_true", help="replace a run of that name")
 
-    errors = command("errors", "analysing:errors", "list the wrong answers and their causes")
+    errors = command("errors", "cli.analyse:errors", "list the wrong answers and their causes")
     _add_system(errors)
     errors.add_argument("--csv", type=Path, metavar="FILE", help="write them to a CSV file too")
 
-    faithfulness = command("faithfulness", "analysing:faithfulness", "test attention by cutting edges")
+    faithfulness = command("faithfulness", "cli.analyse:faithfulness", "test attention by cutting edges")
     _add_system(faithfulness, "none")
     _add_checkpoint(faithfulness)
 
-    importing = command("import", "analysing:import_predictions", "read another model's predictions")
+    importing = command("import", "cli.analyse:import_predictions", "read another model's predictions")
     importing.add_argument("file", type=Path, metavar="FILE", help="leaderboard CSV, or JSON Lines")
     importing.add_argument("--name", required=True, help="use it later as --model NAME or --text-model NAME")
     importing.add_argument("--overwrite", action="store_true", help="replace a run of that name")
     _add_questions(importing)
 
-    read = command("read", "reading:read", "answer a question from paragraphs, with SRLGRN")
+    read = command("read", "systems.srlgrn.command:read", "answer a question from paragraphs, with SRLGRN")
     read.add_argument("file", type=Path, metavar="PARAGRAPHS_FILE", help="a blank line between paragraphs")
     read.add_argument("--question", metavar="TEXT", required=True)
     read.add_argument("--model", default="srlgrn", type=str.lower, choices=["srlgrn", "srlgrn-no-graph"])
@@ -189,7 +189,9 @@ def build_parser() -> ArgumentParser:
     read.add_argument("--effects", action="store_true", help="read again without each sentence")
     read.add_argument("--output", type=Path, metavar="FILE", help="write .html, .svg, .png, .pdf or .json")
 
-    rules = command("rules", "rules:rules", "rank a query's answers by learned rules, with RNNLogic")
+    rules = command(
+        "rules", "systems.rnnlogic.command:rules", "rank a query's answers by learned rules, with RNNLogic"
+    )
     rules.epilog = (
         "Here --dataset is family (the default, a sample), conceptnet, kinship, umls, wn18rr, fb15k-237, "
         "or a file or folder of your own triples."
@@ -209,7 +211,9 @@ def build_parser() -> ArgumentParser:
     rules.add_argument("--output", type=Path, metavar="FILE", help="write .html, .svg, .png, .pdf or .json")
 
     complete = command(
-        "complete", "completing:complete", "write the objects of a subject and a relation, with COMET"
+        "complete",
+        "systems.comet.command:complete",
+        "write the objects of a subject and a relation, with COMET",
     )
     complete.add_argument("subject", metavar="SUBJECT", help="a phrase, or an event of PersonX")
     complete.add_argument(
@@ -226,7 +230,9 @@ def build_parser() -> ArgumentParser:
         "--output", type=Path, metavar="FILE", help="write .html, .svg, .png, .pdf or .json"
     )
 
-    prove = command("prove", "proving:prove", "prove a statement from facts and rules, with PRover")
+    prove = command(
+        "prove", "systems.prover.command:prove", "prove a statement from facts and rules, with PRover"
+    )
     prove.add_argument(
         "file", type=Path, metavar="THEORY_FILE", help="a sentence a line, a list or a paragraph"
     )
@@ -242,15 +248,15 @@ def build_parser() -> ArgumentParser:
     )
     prove.add_argument("--output", type=Path, metavar="FILE", help="write .html, .svg, .png, .pdf or .json")
 
-    fetch = command("fetch-data", "fetching:fetch_data", "download the data of one of the other models")
+    fetch = command("fetch-data", "cli.fetch:fetch_data", "download the data of one of the other models")
     fetch.add_argument("name", type=str.lower, choices=list(DATA_TO_FETCH))
 
-    parse = command("parse", "parsing:parse", "parse a question a line into AMR")
+    parse = command("parse", "cli.parse:parse", "parse a question a line into AMR")
     parse.add_argument("file", type=Path, metavar="FILE")
 
-    command("fetch-parser", "parsing:fetch_parser", "download amrlib's released AMR parser")
+    command("fetch-parser", "cli.parse:fetch_parser", "download amrlib's released AMR parser")
 
-    train = command("train", "training:train", "train a model")
+    train = command("train", "cli.train:train", "train a model")
     train.add_argument(
         "model",
         metavar="MODEL",
@@ -278,6 +284,6 @@ def build_parser() -> ArgumentParser:
         "--set", action="append", default=[], metavar="KEY=VALUE", help="change a setting; may repeat"
     )
 
-    seed = command("seed", "preparing:seed", "compute the cache seed that ships in assets/seed")
+    seed = command("seed", "cli.prepare:seed", "compute the cache seed that ships in assets/seed")
     seed.add_argument("--output", type=Path, metavar="DIR", required=True)
     return top

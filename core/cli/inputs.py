@@ -7,10 +7,10 @@ from hopscope.core.amr.notation import read_penman
 from hopscope.core.amr.released import find_parser
 from hopscope.core.cli.tasks import hand_over
 from hopscope.core.contract import Edits, Question
+from hopscope.core.contract.errors import InputError
 from hopscope.core.data.datasets import find_dataset
 from hopscope.core.data.questions import read_questions
-from hopscope.core.data.reading import check_size, read_text
-from hopscope.core.errors import InputError
+from hopscope.core.data.text_files import check_size, read_text
 from hopscope.core.knowledge.relations import as_fact
 
 

@@ -6,12 +6,12 @@ from typing import Any
 
 from hopscope.core.cli.tasks import StateFor
 from hopscope.core.cli.terminal import Result
+from hopscope.core.contract.errors import InputError
 from hopscope.core.data.sources import choose_data
-from hopscope.core.devices import choose_device
-from hopscope.core.errors import InputError
 from hopscope.core.roles.corpus import read_annotated, read_split
-from hopscope.core.roles.evaluation import evaluate_tagger
+from hopscope.core.roles.evaluate import evaluate_tagger
 from hopscope.core.roles.tagger import CHECKPOINT, RoleTagger
+from hopscope.core.runtime.devices import choose_device
 
 _TITLES = {
     "gold_predicates": "Arguments, given the predicates",
@@ -37,7 +37,7 @@ def evaluate(options: Namespace) -> Result:
 
 
 def train(options: Namespace, changes: dict[str, Any], output: Path, state_for: StateFor) -> Result:
-    from hopscope.core.roles.training import EPOCHS, train_tagger
+    from hopscope.core.roles.train import EPOCHS, train_tagger
 
     epochs = changes.pop("epochs", EPOCHS)
     if changes or type(epochs) is not int or epochs < 1:

@@ -7,10 +7,10 @@ import sys
 from argparse import Namespace
 
 from hopscope.core.cli.arguments import WORKSPACE_OPTIONS
+from hopscope.core.contract.errors import InputError
 from hopscope.core.data.sources import choose_data
-from hopscope.core.errors import InputError
-from hopscope.core.files import ROOT
-from hopscope.core.warming import import_ahead
+from hopscope.core.runtime.files import ROOT
+from hopscope.core.runtime.preload import import_ahead
 
 MAX_UPLOAD_MEGABYTES = 200
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
-from hopscope.core.errors import InputError
+from hopscope.core.contract.errors import InputError
 from hopscope.core.models.registry import TASKS
 
 StateFor = Callable[[object], Path]
@@ -28,7 +28,7 @@ def hand_over(options: Namespace) -> bool:
         raise InputError(f"--{unusable[0]} does not apply to {options.model}")
     if action == "train":
         return True  # `train` names the output, and then calls the module's own.
-    if not hasattr(import_module(f"hopscope.core.cli.{task.module}"), action):
+    if not hasattr(import_module(f"hopscope.core.{task.module}"), action):
         hint = f"; use `hopscope {task.command}`" if task.command else ""
         raise InputError(f"`{action}` does not apply to {options.model}{hint}")
     options.command = f"{task.module}:{action}"

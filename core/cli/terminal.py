@@ -12,7 +12,7 @@ from rich.progress import Progress, TaskID
 
 from hopscope.core.cli.arguments import WORKSPACE_OPTIONS
 from hopscope.core.data.sources import remember
-from hopscope.core.progress import listening
+from hopscope.core.runtime.progress import listening
 
 if TYPE_CHECKING:
     from hopscope.core.workspace import Workspace

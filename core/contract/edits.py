@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Self
 
+from hopscope.core.contract.errors import InputError
 from hopscope.core.contract.graph import Triple
 from hopscope.core.contract.question import Choice, Question
-from hopscope.core.errors import InputError
 
 MAX_ADDED_TRIPLES = 50
 
@@ -63,7 +63,7 @@ class Edits:
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        from hopscope.core.contract.loading import load
+        from hopscope.core.contract.checked_json import load
 
         return load(cls, text, "the edits")
 

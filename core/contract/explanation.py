@@ -8,17 +8,17 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from hopscope.core.contract.edits import NO_EDITS, Edits
+from hopscope.core.contract.errors import InputError
 from hopscope.core.contract.graph import Graph, Source, Triple
 from hopscope.core.contract.proof import ProofGraph
 from hopscope.core.contract.question import Question
-from hopscope.core.errors import InputError
 
 FORMAT = 1
 
 
 def _drawing(name: str) -> Any:
     """Looked up by name, as the contract lies beneath the code that draws it."""
-    return pkgutil.resolve_name(f"hopscope.core.sharing.export:{name}")
+    return pkgutil.resolve_name(f"hopscope.core.export.files:{name}")
 
 
 @dataclass(slots=True)
@@ -152,6 +152,6 @@ class Explanation:
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
-        from hopscope.core.contract.loading import load
+        from hopscope.core.contract.checked_json import load
 
         return load(cls, text, "the explanation")

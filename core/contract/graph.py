@@ -13,7 +13,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Self
 
-from hopscope.core.errors import InputError
+from hopscope.core.contract.errors import InputError
 
 NodeKind = Literal["entity", "amr", "frame", "concept", "document"]
 Side = Literal["question", "between", "answer"]

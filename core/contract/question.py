@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from hopscope.core.errors import InputError
+from hopscope.core.contract.errors import InputError
 
 LABELS = "ABCDEFGH"
 MAX_QUESTION_LENGTH = 1000

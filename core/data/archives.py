@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
-from hopscope.core.errors import DownloadError
-from hopscope.core.files import is_safe_name, replacing
+from hopscope.core.contract.errors import DownloadError
+from hopscope.core.runtime.files import is_safe_name, replacing
 
 
 def unpack(archive: Path, inside: str, target: Path) -> None:

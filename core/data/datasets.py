@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from hopscope.core.errors import InputError
+from hopscope.core.contract.errors import InputError
 
 
 @dataclass(frozen=True)

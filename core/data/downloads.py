@@ -13,11 +13,11 @@ from zipfile import BadZipFile
 import requests
 from filelock import FileLock
 
+from hopscope.core.contract.errors import DownloadError
 from hopscope.core.data.archives import plain_files, unpack
 from hopscope.core.data.sources import download_folder
-from hopscope.core.errors import DownloadError
-from hopscope.core.files import file_digest, replacing
-from hopscope.core.progress import report
+from hopscope.core.runtime.files import file_digest, replacing
+from hopscope.core.runtime.progress import report
 
 USE_A_FOLDER = "Try again to resume, or put the files in a folder and start with --data FOLDER."
 

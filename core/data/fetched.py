@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from hopscope.core.contract.errors import InputError
 from hopscope.core.data.sources import DataFolder, download_folder
-from hopscope.core.errors import InputError
 
 
 def find_fetched(data: DataFolder, pattern: str) -> Path | None:

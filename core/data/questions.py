@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from hopscope.core.contract import LABELS, Choice, Question
+from hopscope.core.contract.errors import InputError
 from hopscope.core.contract.question import tidy
-from hopscope.core.data.reading import (
+from hopscope.core.data.text_files import (
     Record,
     at_line,
     field_name,
@@ -15,7 +16,6 @@ from hopscope.core.data.reading import (
     read_text,
     table_records,
 )
-from hopscope.core.errors import InputError
 
 TEXT_FIELDS = ("stem", "questionstem", "question")
 ANSWER_FIELDS = ("answerkey", "answer", "correctanswer", "gold", "label")

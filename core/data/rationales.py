@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from hopscope.core.data.reading import json_records, read_text, table_records
 from hopscope.core.data.sources import DataFolder
+from hopscope.core.data.text_files import json_records, read_text, table_records
 
 COS_E = "CoS-E, by crowd workers (Rajani et al., ACL 2019; BSD 3-Clause)"
 ECQA = "ECQA, by crowd workers (Aggarwal et al., ACL 2021; CDLA-Sharing-1.0)"

@@ -5,10 +5,10 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from hopscope.core.contract.errors import InputError
 from hopscope.core.data.datasets import COMMONSENSEQA, DATASETS, Dataset, find_dataset
-from hopscope.core.data.reading import OPENERS
-from hopscope.core.errors import InputError
-from hopscope.core.files import ASSETS, replacing, work_folder
+from hopscope.core.data.text_files import OPENERS
+from hopscope.core.runtime.files import ASSETS, replacing, work_folder
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """The questions to train on and to tune on. Both come from the training file, as dev is what is reported."""
 
 from hopscope.core.contract import Question
+from hopscope.core.contract.errors import InputError
 from hopscope.core.data.datasets import COMMONSENSEQA
 from hopscope.core.data.questions import read_questions
-from hopscope.core.data.reading import read_text
 from hopscope.core.data.sources import DataFolder
-from hopscope.core.errors import InputError
+from hopscope.core.data.text_files import read_text
 
 TUNING_STEP = 10
 Split = tuple[list[Question], list[Question]]

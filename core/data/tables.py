@@ -8,7 +8,7 @@ import csv
 import io
 from collections.abc import Mapping, Sequence
 
-from hopscope.core.masking import mask_all
+from hopscope.core.language.masking import mask_all
 
 
 def to_csv(rows: Sequence[Mapping[str, object]]) -> bytes:

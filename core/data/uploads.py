@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hopscope.core.contract import Question
+from hopscope.core.contract.errors import InputError
 from hopscope.core.data.datasets import DATASETS
-from hopscope.core.errors import InputError
-from hopscope.core.files import checked_name, replacing, work_folder
+from hopscope.core.runtime.files import checked_name, replacing, work_folder
 
 
 def upload_file(name: str) -> Path:

@@ -4,8 +4,8 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from hopscope.core.errors import HopscopeError, InputError
-from hopscope.core.files import work_folder
+from hopscope.core.contract.errors import HopscopeError, InputError
+from hopscope.core.runtime.files import work_folder
 
 MAX_NAME_LENGTH = 80
 # One list of statements for each schema version. A later version appends; it never edits these.

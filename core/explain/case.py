@@ -12,14 +12,14 @@ import torch
 from hopscope.core.amr.roles import role_sentence
 from hopscope.core.arrays import Array
 from hopscope.core.contract import ChoiceResult, Edge, Edits, Evidence, Explanation, Graph, Path, Question
-from hopscope.core.data.hub import FLAN_SMALL, MINILM, HubModel
-from hopscope.core.explain.editing import apply_edits
+from hopscope.core.explain.edits import apply_edits
 from hopscope.core.knowledge.relations import as_fact, fact_sentence
-from hopscope.core.lazy import lazy
 from hopscope.core.models.base import HeatMap, Trace, Variant
 from hopscope.core.models.reasoner import Reasoner
-from hopscope.core.models.scoring import best, combine
+from hopscope.core.models.scores import best, combine
 from hopscope.core.models.text import TextScorer
+from hopscope.core.runtime.hub import FLAN_SMALL, MINILM, HubModel
+from hopscope.core.runtime.lazy import lazy
 
 Cut = Iterable[int]
 """Places in `graph.edges`."""

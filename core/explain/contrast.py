@@ -8,7 +8,7 @@ from hopscope.core.arrays import Array
 from hopscope.core.contract import Question, Triple
 from hopscope.core.explain.case import Case, Cut
 from hopscope.core.explain.verdict import percent
-from hopscope.core.models.scoring import best, combine
+from hopscope.core.models.scores import best, combine
 
 MAX_ROUNDS = 12
 _CANDIDATE_EDGES = 20

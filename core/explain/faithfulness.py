@@ -15,12 +15,12 @@ import numpy as np
 
 from hopscope.core.arrays import Array
 from hopscope.core.contract import NO_EDITS, Question
-from hopscope.core.data.cache import Shelf
 from hopscope.core.explain.case import DECIMALS, Case, System
-from hopscope.core.files import digest
-from hopscope.core.models.scoring import best
+from hopscope.core.measures.statistics import Estimate, mean_estimate, rank_correlation, ratio_estimate
+from hopscope.core.models.scores import best
 from hopscope.core.models.text import input_key
-from hopscope.core.statistics import Estimate, mean_estimate, rank_correlation, ratio_estimate
+from hopscope.core.runtime.cache import Shelf
+from hopscope.core.runtime.files import digest
 
 SIZES = (0, 1, 2, 3, 5, 10, 20)
 ORDERS = ("attention", "effect", "random")

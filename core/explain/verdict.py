@@ -6,7 +6,7 @@ import numpy as np
 
 from hopscope.core.contract import ChoiceResult, Explanation, plain
 from hopscope.core.explain.case import edge_sentence
-from hopscope.core.models.scoring import best
+from hopscope.core.models.scores import best
 
 NOTABLE_EFFECT, JOINT_EFFECT = 0.01, 0.05
 QUOTED_LENGTH = 110

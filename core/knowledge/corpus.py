@@ -14,12 +14,12 @@ import tantivy
 from filelock import FileLock
 from tantivy import Filter, Occur, Query
 
-from hopscope.core.errors import InputError
-from hopscope.core.files import cache_folder, digest, file_stamp, replacing
+from hopscope.core.contract.errors import InputError
 from hopscope.core.knowledge.documents import Passage, corpus_files, read_passages
 from hopscope.core.knowledge.store import content_hash
-from hopscope.core.progress import report
-from hopscope.core.words import ARTICLES, STOP_WORDS, lemma
+from hopscope.core.language.words import ARTICLES, STOP_WORDS, lemma
+from hopscope.core.runtime.files import cache_folder, digest, file_stamp, replacing
+from hopscope.core.runtime.progress import report
 
 _FORMAT = digest(2, sorted(STOP_WORDS))
 _WRITER_BYTES = 500_000_000

@@ -13,10 +13,10 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from hopscope.core.contract.errors import InputError
 from hopscope.core.contract.question import tidy
-from hopscope.core.data.reading import OPENERS, field_name, first_field, opened, table_records
-from hopscope.core.errors import InputError
-from hopscope.core.sentences import split_sentences
+from hopscope.core.data.text_files import OPENERS, field_name, first_field, opened, table_records
+from hopscope.core.language.sentences import split_sentences
 
 MAX_SENTENCE_LENGTH = 400
 MIN_WORDS = 3

@@ -6,10 +6,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from hopscope.core.data.reading import opened
-from hopscope.core.errors import InputError
+from hopscope.core.contract.errors import InputError
+from hopscope.core.data.text_files import opened
 from hopscope.core.knowledge.relations import RELATION_NAMES
-from hopscope.core.progress import report
+from hopscope.core.runtime.progress import report
 
 _RELATION_URIS = [f"/r/{name}" for name in RELATION_NAMES]
 _COLUMNS = ["uri", "relation", "head", "tail", "details"]

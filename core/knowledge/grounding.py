@@ -12,7 +12,7 @@ import numpy as np
 
 from hopscope.core.contract import Question, concept_name
 from hopscope.core.knowledge.store import Store
-from hopscope.core.words import ARTICLES, STOP_WORDS, Word, lemma, split_words
+from hopscope.core.language.words import ARTICLES, STOP_WORDS, Word, lemma, split_words
 
 MAX_PHRASE_WORDS = 4
 LINKS_FOR_A_LOOSE_MATCH = 3

@@ -8,9 +8,9 @@ import difflib
 from typing import NamedTuple
 
 from hopscope.core.contract import Triple, concept_name, plain
+from hopscope.core.contract.errors import InputError
 from hopscope.core.contract.question import MAX_CHOICE_LENGTH
-from hopscope.core.data.reading import field_name
-from hopscope.core.errors import InputError
+from hopscope.core.data.text_files import field_name
 
 
 class Relation(NamedTuple):

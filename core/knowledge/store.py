@@ -18,10 +18,10 @@ from filelock import FileLock
 
 from hopscope.core.arrays import Array, expand, find_sorted, row_starts
 from hopscope.core.contract import Edge, Triple
-from hopscope.core.data.cache import Shelf
-from hopscope.core.files import cache_folder, digest, file_digest, file_stamp, replacing
 from hopscope.core.knowledge.dump import read_dump
 from hopscope.core.knowledge.relations import RELATION_NAMES, RELATIONS
+from hopscope.core.runtime.cache import Shelf
+from hopscope.core.runtime.files import cache_folder, digest, file_digest, file_stamp, replacing
 
 _FORMAT = digest(1, RELATION_NAMES, [relation.dictionary for relation in RELATIONS.values()])
 _IS_DICTIONARY = np.array([relation.dictionary for relation in RELATIONS.values()])

@@ -6,8 +6,9 @@ from pathlib import Path
 import pyarrow as pa
 
 from hopscope.core.contract import Triple
+from hopscope.core.contract.errors import InputError
 from hopscope.core.contract.question import tidy
-from hopscope.core.data.reading import (
+from hopscope.core.data.text_files import (
     SEPARATORS,
     Record,
     at_line,
@@ -16,7 +17,6 @@ from hopscope.core.data.reading import (
     table_records,
     table_rows,
 )
-from hopscope.core.errors import InputError
 from hopscope.core.knowledge.relations import RELATION_IDS, as_fact
 
 COLUMNS = {

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from hopscope.core.arrays import Array
 from hopscope.core.contract import Edge, Graph, Question, Triple
-from hopscope.core.errors import InputError
+from hopscope.core.contract.errors import InputError
 from hopscope.core.knowledge.store import Store
 from hopscope.core.knowledge.subgraph import (
     DEFAULT_NODE_CAP,

@@ -11,13 +11,13 @@ from safetensors import safe_open
 from safetensors.torch import load_file
 from torch import Tensor
 
-from hopscope.core.cards import reading_checkpoint, write_checkpoint
-from hopscope.core.errors import InputError
-from hopscope.core.files import digest, file_digest
+from hopscope.core.contract.errors import InputError
 from hopscope.core.models.base import GraphModel
 from hopscope.core.models.joint.encoder import EncoderSettings, TunedEncoder
 from hopscope.core.models.registry import TEXT_ALONE, architecture, code_version, find_checkpoint
-from hopscope.core.settings import read_settings
+from hopscope.core.runtime.cards import reading_checkpoint, write_checkpoint
+from hopscope.core.runtime.files import digest, file_digest
+from hopscope.core.runtime.settings import read_settings
 
 _ENCODER = "encoder/"
 

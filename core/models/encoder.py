@@ -9,9 +9,9 @@ import numpy as np
 import torch
 
 from hopscope.core.arrays import Array
-from hopscope.core.data.cache import Shelf
-from hopscope.core.data.hub import MINILM
-from hopscope.core.kernels import for_inference
+from hopscope.core.runtime.cache import Shelf
+from hopscope.core.runtime.hub import MINILM
+from hopscope.core.runtime.kernels import for_inference
 
 WIDTH = 384
 

@@ -11,10 +11,8 @@ import torch
 from hopscope.core.amr.parser import Parser
 from hopscope.core.arrays import Array
 from hopscope.core.contract import Edge, Graph, Question
-from hopscope.core.data.cache import Shelf
+from hopscope.core.contract.errors import InputError
 from hopscope.core.data.sources import DataFolder
-from hopscope.core.errors import InputError
-from hopscope.core.files import CHECKPOINTS, digest, file_stamp
 from hopscope.core.knowledge.dump import read_dump
 from hopscope.core.knowledge.store import NO_STORE, Store, open_store
 from hopscope.core.knowledge.triples import read_triples
@@ -22,6 +20,8 @@ from hopscope.core.models.base import GraphModel, Variant
 from hopscope.core.models.encoder import SentenceEncoder
 from hopscope.core.models.joint.scorer import TunedScorer
 from hopscope.core.models.text import input_key
+from hopscope.core.runtime.cache import Shelf
+from hopscope.core.runtime.files import CHECKPOINTS, digest, file_stamp
 
 if TYPE_CHECKING:
     from hopscope.core.knowledge.corpus import Corpus

@@ -7,10 +7,10 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from hopscope.core.cards import read_card
-from hopscope.core.data.hub import FLAN_BASE, FLAN_LARGE, HubModel
-from hopscope.core.errors import InputError
-from hopscope.core.files import CHECKPOINTS, file_digest, file_stamp, work_folder
+from hopscope.core.contract.errors import InputError
+from hopscope.core.runtime.cards import read_card
+from hopscope.core.runtime.files import CHECKPOINTS, file_digest, file_stamp, work_folder
+from hopscope.core.runtime.hub import FLAN_BASE, FLAN_LARGE, HubModel
 
 if TYPE_CHECKING:
     from hopscope.core.models.base import GraphModel
@@ -33,6 +33,7 @@ class Task(NamedTuple):
     title: str
     module: str
     """In `core/cli`. It has the model's `train`, and may have `evaluate` and `faithfulness`."""
+    folder: str
     command: str = ""
 
 
@@ -40,14 +41,14 @@ MODELS: dict[str, Answerer | Task] = {
     "acp": Answerer("ACP", "acp:ACP"),
     "mhgrn": Answerer("MHGRN", "mhgrn:MHGRN"),
     "evidence": Answerer("Evidence Graph", "evidence:EvidenceGraph"),
-    BASELINE: Answerer("Relation count", "counts:RelationCount"),
-    "srlgrn": Task("SRLGRN", "reading", "read"),
-    "srlgrn-no-graph": Task("SRLGRN without its graph", "reading", "read"),
-    "rnnlogic": Task("RNNLogic", "rules", "rules"),
-    "comet": Task("COMET", "completing", "complete"),
-    "prover": Task("PRover", "proving", "prove"),
-    "parser": Task("The AMR parser", "parsing", "parse"),
-    "roles": Task("The role tagger", "roles"),
+    BASELINE: Answerer("Relation count", "relation_count.network:RelationCount"),
+    "srlgrn": Task("SRLGRN", "systems.srlgrn.command", "reading", "read"),
+    "srlgrn-no-graph": Task("SRLGRN without its graph", "systems.srlgrn.command", "reading", "read"),
+    "rnnlogic": Task("RNNLogic", "systems.rnnlogic.command", "rules", "rules"),
+    "comet": Task("COMET", "systems.comet.command", "completing", "complete"),
+    "prover": Task("PRover", "systems.prover.command", "proving", "prove"),
+    "parser": Task("The AMR parser", "cli.parse", "parsing", "parse"),
+    "roles": Task("The role tagger", "cli.roles", "roles"),
 }
 TASKS = {name: entry for name, entry in MODELS.items() if isinstance(entry, Task)}
 _BUILT_IN = {name: entry for name, entry in MODELS.items() if isinstance(entry, Answerer)}
@@ -80,7 +81,7 @@ def architectures() -> list[str]:
 
 def architecture(name: str) -> type["GraphModel"]:
     if name in _BUILT_IN:
-        found: type[GraphModel] = pkgutil.resolve_name(f"hopscope.core.models.{_BUILT_IN[name].graph_model}")
+        found: type[GraphModel] = pkgutil.resolve_name(f"hopscope.core.systems.{_BUILT_IN[name].graph_model}")
         return found
     if name not in plugin_files():
         raise InputError(f"there is no model {name!r}; choose from {', '.join(architectures())}")
@@ -97,7 +98,7 @@ def code_version(name: str) -> str:
 
 def trained_checkpoint(name: str, kind: str = "") -> Path:
     """Each task has a folder of its own, so that its weights are not offered for multiple choice."""
-    folder = TASKS[kind].module if kind in TASKS else ""
+    folder = TASKS[kind].folder if kind in TASKS else ""
     return work_folder() / "checkpoints" / folder / f"{name}.safetensors"
 
 

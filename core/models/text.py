@@ -11,9 +11,9 @@ import torch
 
 from hopscope.core.arrays import Array
 from hopscope.core.contract import LABELS, Question
-from hopscope.core.data.cache import Shelf
-from hopscope.core.data.hub import HubModel
-from hopscope.core.kernels import for_inference
+from hopscope.core.runtime.cache import Shelf
+from hopscope.core.runtime.hub import HubModel
+from hopscope.core.runtime.kernels import for_inference
 
 
 def input_key(question: Question) -> str:

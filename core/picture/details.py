@@ -10,7 +10,7 @@ from hopscope.core.amr.propbank import Sense
 from hopscope.core.contract import Edge, Generation, Node, Sentence, plain
 from hopscope.core.explain.case import path_sentence
 from hopscope.core.explain.verdict import percent, points, small_percent
-from hopscope.core.masking import is_offensive, mask
+from hopscope.core.language.masking import is_offensive, mask
 from hopscope.core.models.features import node_concept
 from hopscope.core.picture.glossary import meaning
 from hopscope.core.picture.markup import button, cells, edge_key, join, table, tag

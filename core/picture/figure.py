@@ -19,7 +19,7 @@ from hopscope.core.picture.view import STAGES
 
 def drawing(scene: Scene) -> Pen:
     if scene.stage.pen:
-        pen: Pen = pkgutil.resolve_name(f"{__package__}.{scene.stage.pen}")(scene)
+        pen: Pen = pkgutil.resolve_name(f"hopscope.core.systems.{scene.stage.pen}")(scene)
         return pen
     return RowDrawing(scene, scene.rows) if scene.rows else Drawing(scene)
 

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from hopscope.core.contract import ChoiceResult, Explanation
 from hopscope.core.explain.verdict import percent, points, verdict
-from hopscope.core.masking import mask
+from hopscope.core.language.masking import mask
 from hopscope.core.picture.glossary import meaning
 from hopscope.core.picture.markup import action, classes, join, tag
 from hopscope.core.picture.palette import MARK_TITLES

@@ -12,7 +12,7 @@ from html import escape
 from markupsafe import Markup
 
 from hopscope.core.contract import Triple
-from hopscope.core.masking import mask
+from hopscope.core.language.masking import mask
 from hopscope.core.picture.glossary import meaning
 
 # XML cannot hold these, even escaped.

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from hopscope.core.contract import ChoiceResult, Edge, Explanation, Sentence, Triple
 from hopscope.core.contract.graph import QUESTION_TRIPLE
 from hopscope.core.explain.case import edge_sentence
-from hopscope.core.masking import mask
+from hopscope.core.language.masking import mask
 from hopscope.core.picture.layout import CHOICE_HEIGHT, TOP, Box
 from hopscope.core.picture.markup import shorten, text_width
 from hopscope.core.picture.view import View

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from hopscope.core.contract import Edge, Evidence, Explanation, Triple
 from hopscope.core.contract.graph import Status
-from hopscope.core.lazy import lazy
 from hopscope.core.picture.layout import Box, Lane, Layout, Plan
 from hopscope.core.picture.rows import Rows
 from hopscope.core.picture.selection import Links
 from hopscope.core.picture.view import STAGES, View
+from hopscope.core.runtime.lazy import lazy
 
 
 class Scene:
@@ -33,7 +33,11 @@ class Scene:
 
     @lazy
     def layout(self) -> Plan:
-        kind = pkgutil.resolve_name(f"{__package__}.{self.stage.layout}") if self.stage.layout else Layout
+        kind = (
+            pkgutil.resolve_name(f"hopscope.core.systems.{self.stage.layout}")
+            if self.stage.layout
+            else Layout
+        )
         return kind(self.explanation, self.view, self._before)
 
     @lazy

@@ -33,11 +33,18 @@ STAGES = {
     "chain": Stage("Supporting chain", ("kept", "cut"), weighted=True, marked=True),
     "attention": Stage("Attention", ("kept", "cut", "suggested"), weighted=True, marked=True),
     "rules": Stage(
-        "Rules and their paths", ("kept", "cut"), layout="chains:ChainLayout", pen="chains:ChainDrawing"
+        "Rules and their paths",
+        ("kept", "cut"),
+        layout="rnnlogic.picture:ChainLayout",
+        pen="rnnlogic.picture:ChainDrawing",
     ),
     "paths": Stage("Decoded paths", ("kept", "cut", "suggested"), weighted=True),
-    "proof": Stage("Proof", ("kept",), layout="proof:ProofLayout", pen="proof:ProofDrawing"),
-    "grown": Stage("Grown graph", ("kept", "cut"), layout="growth:GrowthLayout", pen="growth:GrowthDrawing"),
+    "proof": Stage(
+        "Proof", ("kept",), layout="prover.picture:ProofLayout", pen="prover.picture:ProofDrawing"
+    ),
+    "grown": Stage(
+        "Grown graph", ("kept", "cut"), layout="comet.picture:GrowthLayout", pen="comet.picture:GrowthDrawing"
+    ),
 }
 
 

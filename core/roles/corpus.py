@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
+from hopscope.core.contract.errors import InputError
 from hopscope.core.data.fetched import require_fetched
-from hopscope.core.data.reading import at_line, read_text
 from hopscope.core.data.sources import DataFolder
-from hopscope.core.errors import InputError
+from hopscope.core.data.text_files import at_line, read_text
 
 _WORD, _PART_OF_SPEECH, _PARSE, _ROLESET, _FIRST_FRAME = 3, 4, 5, 7, 8
 

@@ -12,7 +12,7 @@ from pathlib import PurePosixPath
 
 from hopscope.core.data.downloads import read_archive, write_checked
 from hopscope.core.data.sources import download_folder
-from hopscope.core.files import replacing
+from hopscope.core.runtime.files import replacing
 
 ROLES_URL = (
     "https://github.com/propbank/propbank-release/archive/4abade0b53ce4a181e1d98b3518101c1a44d395a.tar.gz"

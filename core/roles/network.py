@@ -8,9 +8,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from hopscope.core.adapters import WITHOUT_DROPOUT, with_lora
-from hopscope.core.data.hub import MINILM
 from hopscope.core.roles.chain import TagChain
+from hopscope.core.runtime.adapters import WITHOUT_DROPOUT, with_lora
+from hopscope.core.runtime.hub import MINILM
 
 MAX_WORDS, PIECES_PER_WORD = 160, 3
 """Together they keep a sentence within the encoder's 512 positions."""

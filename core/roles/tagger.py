@@ -8,12 +8,12 @@ from pathlib import Path
 
 import torch
 
-from hopscope.core.adapters import load_trained
-from hopscope.core.data.cache import Shelf
-from hopscope.core.files import CHECKPOINTS, digest, file_digest
-from hopscope.core.kernels import for_inference
 from hopscope.core.roles.frames import PREDICATE, PREDICATE_PARTS, Frame, Span, find_words, tagged_spans
 from hopscope.core.roles.network import MAX_WORDS, RoleNetwork, pretrained_network
+from hopscope.core.runtime.adapters import load_trained
+from hopscope.core.runtime.cache import Shelf
+from hopscope.core.runtime.files import CHECKPOINTS, digest, file_digest
+from hopscope.core.runtime.kernels import for_inference
 
 CHECKPOINT = CHECKPOINTS / "roles.safetensors"
 _DECODING_VERSION = 1

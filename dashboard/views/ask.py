@@ -1,12 +1,12 @@
 """Ask: a new question, with the whole explanation."""
 
 from hopscope.core.picture.markup import button, tag
-from hopscope.dashboard import address
-from hopscope.dashboard.asking import ask_form
-from hopscope.dashboard.board import board, notice
-from hopscope.dashboard.hosting import is_read_only
-from hopscope.dashboard.session import Setup
-from hopscope.dashboard.toolbar import title, toolbar
+from hopscope.dashboard.components.ask_form import ask_form
+from hopscope.dashboard.components.board import board, notice
+from hopscope.dashboard.components.toolbar import title, toolbar
+from hopscope.dashboard.state import address
+from hopscope.dashboard.state.hosting import is_read_only
+from hopscope.dashboard.state.session import Setup
 
 setup = Setup.from_address()
 toolbar(setup, title("Ask"))

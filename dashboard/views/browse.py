@@ -6,16 +6,17 @@ from hopscope.core.analysis.causes import CAUSES
 from hopscope.core.analysis.notebook import save_slice, tags_by_question
 from hopscope.core.analysis.slices import TRAITS, accuracy_of, select
 from hopscope.core.contract import NO_EDITS, plain
+from hopscope.core.export.files import MAX_EXPORTED_QUESTIONS, export_steps
+from hopscope.core.measures.statistics import rate_text
 from hopscope.core.picture.markup import button, tag
 from hopscope.core.picture.view import View
-from hopscope.core.sharing.export import MAX_EXPORTED_QUESTIONS, export_steps
-from hopscope.core.statistics import rate_text
-from hopscope.dashboard import address, listing, widgets
-from hopscope.dashboard.board import board, notice
-from hopscope.dashboard.charts import find_pick
-from hopscope.dashboard.hosting import is_read_only, visible_notes
-from hopscope.dashboard.session import Setup, workspace
-from hopscope.dashboard.toolbar import title, toolbar
+from hopscope.dashboard.components import question_list, widgets
+from hopscope.dashboard.components.board import board, notice
+from hopscope.dashboard.components.charts import find_pick
+from hopscope.dashboard.components.toolbar import title, toolbar
+from hopscope.dashboard.state import address
+from hopscope.dashboard.state.hosting import is_read_only, visible_notes
+from hopscope.dashboard.state.session import Setup, workspace
 
 setup = Setup.from_address()
 toolbar(setup, title("Browse"))
@@ -27,10 +28,12 @@ tags = tags_by_question(notes)
 def trait_select(name: str) -> None:
     values = sorted(
         {value for row in report.rows if (value := TRAITS[name](row))}
-        | {address.get(listing.parameter(name))} - {""}
+        | {address.get(question_list.parameter(name))} - {""}
     )
     widgets.select(
-        name[0].upper() + name[1:], listing.parameter(name), {"": "Any"} | {value: value for value in values}
+        name[0].upper() + name[1:],
+        question_list.parameter(name),
+        {"": "Any"} | {value: value for value in values},
     )
 
 
@@ -56,7 +59,7 @@ with more, st.popover("More", width="stretch"):
         trait_select(trait)
     widgets.select("Tag", "tag", {"": "Any"} | {name: name for name in sorted(set().union(*tags.values()))})
 
-filters = listing.current_filters()
+filters = question_list.current_filters()
 rows = select(report, filters, tags)
 pick = find_pick(address.get("pick")) if address.get("pick") else None
 if pick:
@@ -75,12 +78,12 @@ def open_question(question_id: str) -> None:
 
 shown, pager = widgets.page_of(len(rows))
 accuracy = accuracy_of(rows)
-cleared = dict.fromkeys([*listing.as_parameters(filters), "pick", "page"], "")
+cleared = dict.fromkeys([*question_list.as_parameters(filters), "pick", "page"], "")
 summary = tag(
     "div",
     tag("b", f"{len(rows):,} question{'s' * (len(rows) != 1)}"),
     pick and tag("span", pick.title, class_="hs-chip"),
-    bool(filters) and tag("span", listing.describe(filters), class_="hs-chip"),
+    bool(filters) and tag("span", question_list.describe(filters), class_="hs-chip"),
     accuracy
     and tag("span", f"{report.run.name} gets {rate_text(accuracy)} of them right", class_="hs-muted"),
     bool(filters or pick) and button("Clear filters", "update", cleared),
@@ -89,14 +92,14 @@ summary = tag(
     class_="hs-bar",
 )
 table = (
-    listing.question_table(rows[shown], tags)
+    question_list.question_table(rows[shown], tags)
     if rows
     else tag("p", "No question passes these filters.", class_="hs-empty")
 )
 board("questions", summary, table, handlers={"question": open_question})
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    widgets.csv_button("questions", lambda: listing.csv_rows(rows, tags))
+    widgets.csv_button("questions", lambda: question_list.csv_rows(rows, tags))
     if 0 < len(rows) <= MAX_EXPORTED_QUESTIONS:
         steps = [setup.step(row.question, NO_EDITS, View()) for row in rows]
         opened = workspace()

@@ -5,20 +5,21 @@ from dataclasses import replace
 import streamlit as st
 from markupsafe import Markup
 
-from hopscope.core.analysis.comparing import compare
+from hopscope.core.analysis.comparison import compare
 from hopscope.core.contract import Question
 from hopscope.core.explain.verdict import verdict
+from hopscope.core.measures.statistics import SIGNIFICANCE, p_text
 from hopscope.core.models.registry import model_names, model_title, text_model_names
 from hopscope.core.picture.figure import figure, switch
 from hopscope.core.picture.markup import button, cells, table, tag
 from hopscope.core.picture.scene import Scene
-from hopscope.core.statistics import SIGNIFICANCE, p_text
-from hopscope.dashboard import address, widgets
-from hopscope.dashboard.board import board, notice
-from hopscope.dashboard.charts import Pick
-from hopscope.dashboard.question.context import current_view
-from hopscope.dashboard.session import Setup, senses
-from hopscope.dashboard.toolbar import text_title, title, toolbar
+from hopscope.dashboard.components import widgets
+from hopscope.dashboard.components.board import board, notice
+from hopscope.dashboard.components.charts import Pick
+from hopscope.dashboard.components.toolbar import text_title, title, toolbar
+from hopscope.dashboard.state import address
+from hopscope.dashboard.state.session import Setup, senses
+from hopscope.dashboard.views.question.context import current_view
 
 GROUPS = {
     "only_first": "Only the first is right",

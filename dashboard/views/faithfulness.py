@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from hopscope.core.analysis.comparing import compare
+from hopscope.core.analysis.comparison import compare
 from hopscope.core.analysis.controls import graph_verdict
 from hopscope.core.analysis.runs import text_alone
 from hopscope.core.arrays import Array
@@ -15,17 +15,17 @@ from hopscope.core.explain.faithfulness import (
     headline,
     is_measured,
 )
+from hopscope.core.measures.statistics import mean_estimate, p_text
 from hopscope.core.models.reasoner import CONTROLS
 from hopscope.core.models.registry import BASELINE
 from hopscope.core.picture.markup import tag
 from hopscope.core.picture.palette import BLUE, GREY, ORANGE, PALE
-from hopscope.core.statistics import mean_estimate, p_text
-from hopscope.dashboard import widgets
-from hopscope.dashboard.board import heading, notice, show
-from hopscope.dashboard.charts import Pick, chart, error_bars, rate_chart
-from hopscope.dashboard.hosting import is_read_only
-from hopscope.dashboard.session import Setup
-from hopscope.dashboard.toolbar import offer_graph_alone, title, toolbar
+from hopscope.dashboard.components import widgets
+from hopscope.dashboard.components.board import heading, notice, show
+from hopscope.dashboard.components.charts import Pick, chart, error_bars, rate_chart
+from hopscope.dashboard.components.toolbar import offer_graph_alone, title, toolbar
+from hopscope.dashboard.state.hosting import is_read_only
+from hopscope.dashboard.state.session import Setup
 
 LINES = {
     "attention": ("By attention", BLUE, "solid"),

@@ -5,11 +5,11 @@ from hopscope.core.picture.figure import figure, view_controls
 from hopscope.core.picture.glossary import TERMS
 from hopscope.core.picture.markup import button, cells, table, tag
 from hopscope.core.picture.scene import Scene
-from hopscope.dashboard import address
-from hopscope.dashboard.board import board, heading, show
-from hopscope.dashboard.question.context import VIEW_HANDLERS, current_view
-from hopscope.dashboard.session import Setup, senses
-from hopscope.dashboard.toolbar import title, toolbar
+from hopscope.dashboard.components.board import board, heading, show
+from hopscope.dashboard.components.toolbar import title, toolbar
+from hopscope.dashboard.state import address
+from hopscope.dashboard.state.session import Setup, senses
+from hopscope.dashboard.views.question.context import VIEW_HANDLERS, current_view
 
 STORIES = {
     "acp": (

@@ -3,20 +3,20 @@
 import plotly.graph_objects as go
 import streamlit as st
 
-from hopscope.core.analysis.comparing import calibration, calibration_error, compare
+from hopscope.core.analysis.comparison import calibration, calibration_error, compare
 from hopscope.core.analysis.runs import Run, load_run, text_alone
 from hopscope.core.data.datasets import COMMONSENSEQA
+from hopscope.core.measures.statistics import p_text
 from hopscope.core.models.registry import BASELINE, joint_models, model_title
 from hopscope.core.picture.markup import tag
 from hopscope.core.picture.palette import BLUE, GREY, ORANGE, PALE
-from hopscope.core.preparing import MAIN_MODELS
-from hopscope.core.statistics import p_text
-from hopscope.dashboard import widgets
-from hopscope.dashboard.board import heading, notice, show
-from hopscope.dashboard.charts import Pick, chart, error_bars, rate_chart
-from hopscope.dashboard.session import Setup
-from hopscope.dashboard.tiles import Tile, tiles
-from hopscope.dashboard.toolbar import flan_note, offer_graph_alone, title, toolbar
+from hopscope.core.prepare.first_run import MAIN_MODELS
+from hopscope.dashboard.components import widgets
+from hopscope.dashboard.components.board import heading, notice, show
+from hopscope.dashboard.components.charts import Pick, chart, error_bars, rate_chart
+from hopscope.dashboard.components.tiles import Tile, tiles
+from hopscope.dashboard.components.toolbar import flan_note, offer_graph_alone, title, toolbar
+from hopscope.dashboard.state.session import Setup
 
 
 def errors_of(run: Run, name: str, **parameters: str) -> Pick:

@@ -2,14 +2,14 @@
 
 from hopscope.core.analysis.notebook import delete_slice, saved_slices, tags_by_question
 from hopscope.core.analysis.slices import MIN_SLICE_SIZE, Slice, accuracy_of, scan_slices, select
+from hopscope.core.measures.statistics import SIGNIFICANCE, Estimate
 from hopscope.core.picture.header import meter
 from hopscope.core.picture.markup import action, button, cells, table, tag
-from hopscope.core.statistics import SIGNIFICANCE, Estimate
-from hopscope.dashboard import listing, widgets
-from hopscope.dashboard.board import board, heading
-from hopscope.dashboard.hosting import is_read_only, visible_notes
-from hopscope.dashboard.session import Setup
-from hopscope.dashboard.toolbar import title, toolbar
+from hopscope.dashboard.components import question_list, widgets
+from hopscope.dashboard.components.board import board, heading
+from hopscope.dashboard.components.toolbar import title, toolbar
+from hopscope.dashboard.state.hosting import is_read_only, visible_notes
+from hopscope.dashboard.state.session import Setup
 
 SMALLEST_SIZES = (10, MIN_SLICE_SIZE, 100)
 SHOWN_IF_NOT_WEAK = 8
@@ -17,7 +17,10 @@ SHOWN_IF_NOT_WEAK = 8
 
 def line(filters: dict[str, str], *values: object) -> object:
     return tag(
-        "tr", cells(*values), data_act=action("go", "browse", listing.as_parameters(filters)), tabindex=0
+        "tr",
+        cells(*values),
+        data_act=action("go", "browse", question_list.as_parameters(filters)),
+        tabindex=0,
     )
 
 
@@ -34,7 +37,7 @@ def found_line(found: Slice) -> object:
     q_value = "< 0.001" if found.q_value < 0.001 else f"{found.q_value:.3f}"
     return line(
         found.filters,
-        [listing.describe(found.filters), mark],
+        [question_list.describe(found.filters), mark],
         f"{found.size:,}",
         *rate_cells(found.accuracy),
         f"{found.rest:.1%}",
@@ -81,7 +84,7 @@ if scanned:
         "slices",
         lambda: [
             {
-                "slice": listing.describe(s.filters),
+                "slice": question_list.describe(s.filters),
                 "questions": s.size,
                 "accuracy": s.accuracy.value,
                 "rest": s.rest,
@@ -102,7 +105,7 @@ if saved:
     lines = (
         line(
             filters,
-            [tag("b", name), " ", tag("span", listing.describe(filters), class_="hs-muted")],
+            [tag("b", name), " ", tag("span", question_list.describe(filters), class_="hs-muted")],
             f"{len(rows):,}",
             *rate_cells(accuracy_of(rows)),
             not is_read_only() and button("Delete", "delete", name),
@@ -119,7 +122,7 @@ if saved:
         lambda: [
             {
                 "slice": name,
-                "filters": listing.describe(f),
+                "filters": question_list.describe(f),
                 "questions": len(rows),
                 "accuracy": (rate := accuracy_of(rows)) and rate.value,
             }

@@ -5,18 +5,19 @@ from pathlib import Path
 
 import streamlit as st
 
-from hopscope.core.files import digest
+from hopscope.core.export.files import export_steps
 from hopscope.core.picture.markup import button, tag
-from hopscope.core.sharing import tours
-from hopscope.core.sharing.export import export_steps
-from hopscope.core.sharing.steps import Step, attribution, slide
-from hopscope.dashboard import address, widgets
-from hopscope.dashboard.asking import ask_form, asked_question
-from hopscope.dashboard.board import Handlers, board, heading
-from hopscope.dashboard.hosting import is_read_only
-from hopscope.dashboard.question.context import VIEW_HANDLERS, current_view
-from hopscope.dashboard.session import Setup, workspace
-from hopscope.dashboard.toolbar import title, toolbar
+from hopscope.core.runtime.files import digest
+from hopscope.core.tours import stored as tours
+from hopscope.core.tours.steps import Step, attribution, slide
+from hopscope.dashboard.components import widgets
+from hopscope.dashboard.components.ask_form import ask_form, asked_question
+from hopscope.dashboard.components.board import Handlers, board, heading
+from hopscope.dashboard.components.toolbar import title, toolbar
+from hopscope.dashboard.state import address
+from hopscope.dashboard.state.hosting import is_read_only
+from hopscope.dashboard.state.session import Setup, workspace
+from hopscope.dashboard.views.question.context import VIEW_HANDLERS, current_view
 
 
 def play(steps: list[Step]) -> None:

@@ -15,7 +15,7 @@ from transformers import BartConfig, BartForConditionalGeneration
 
 from hopscope.core import InputError, Workspace
 from hopscope.core.amr import released
-from hopscope.core.amr.loading import load_inference
+from hopscope.core.amr.amrlib_model import load_inference
 from hopscope.core.amr.search import greedy_search
 
 GRAPH = "( nap-01 :ARG0 ( goat ) )"

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from hopscope.core import InputError
-from hopscope.core.analysis.importing import read_predictions
+from hopscope.core.analysis.predictions import read_predictions
 
 
 def lines(*records):

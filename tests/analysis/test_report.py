@@ -10,7 +10,7 @@ from scipy.stats import binomtest
 
 from hopscope.core import InputError
 from hopscope.core.analysis import notebook
-from hopscope.core.analysis.comparing import calibration, calibration_error, compare
+from hopscope.core.analysis.comparison import calibration, calibration_error, compare
 from hopscope.core.analysis.report import Report
 from hopscope.core.analysis.runs import Outcome, Run
 from hopscope.core.analysis.slices import scan_slices, select

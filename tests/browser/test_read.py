@@ -2,7 +2,7 @@ from builders import HOSTILE
 from driving import click, edge, select_edge, settle
 from playwright.sync_api import expect
 
-from hopscope.dashboard.examples import pack, unpack
+from hopscope.dashboard.components.examples import pack, unpack
 
 BIRTHPLACE = "Mary Shelley,Sentence,1"
 

@@ -3,9 +3,9 @@ import torch
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 from transformers import GPT2Config, GPT2Model
 
-from hopscope.core.data.hub import HubModel
-from hopscope.core.models.comet.network import END_MARK
-from hopscope.core.models.comet.settings import GPT2
+from hopscope.core.runtime.hub import HubModel
+from hopscope.core.systems.comet.network import END_MARK
+from hopscope.core.systems.comet.settings import GPT2
 
 TEXT = "Otters swim in the river. an otter is a mammal, and a cat can purr. bread needs flour in the kitchen"
 

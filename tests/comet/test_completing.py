@@ -11,16 +11,16 @@ from hopscope.core import Choice, Edits, Explanation, Growth, InputError, Questi
 from hopscope.core.analysis.recovery import measure_recovery, without_direct_edges
 from hopscope.core.contract import concept_name
 from hopscope.core.data.sources import SAMPLE, DataFolder
-from hopscope.core.explain.suggested import with_suggestions
-from hopscope.core.models.comet import bases
-from hopscope.core.models.comet.facts import Fact, read_facts, read_split
-from hopscope.core.models.comet.growing import EXAMPLES
-from hopscope.core.models.comet.suggesting import Suggestion
-from hopscope.core.models.comet.training import training_facts
-from hopscope.core.models.comet.withholding import pair, question_pairs, without_pairs
 from hopscope.core.picture.figure import figure
 from hopscope.core.picture.scene import Scene
 from hopscope.core.picture.view import View
+from hopscope.core.systems.comet import data as bases
+from hopscope.core.systems.comet.facts import Fact, read_facts, read_split
+from hopscope.core.systems.comet.growth import EXAMPLES
+from hopscope.core.systems.comet.holdout import pair, question_pairs, without_pairs
+from hopscope.core.systems.comet.overlay import with_suggestions
+from hopscope.core.systems.comet.suggestions import Suggestion
+from hopscope.core.systems.comet.train import training_facts
 
 TEN = [
     *(("AtLocation", *pair) for pair in [("otter", "river"), ("bread", "kitchen"), ("cat", "the kitchen")]),

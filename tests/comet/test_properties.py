@@ -5,17 +5,17 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hopscope.core.models.comet import training
-from hopscope.core.models.comet.completions import GREEDY, METHODS, Decoding, Prompt
-from hopscope.core.models.comet.decoding import MAX_OBJECT_TOKENS, decode, token_scores
-from hopscope.core.models.comet.facts import Fact
-from hopscope.core.models.comet.metrics import bleu2, mean_bleu2, novelty_shares, perplexity
-from hopscope.core.models.comet.network import OBJECT, CometNetwork
-from hopscope.core.models.comet.novelty import Seen
-from hopscope.core.models.comet.settings import CometSettings
-from hopscope.core.models.comet.training import rows_loss
-from hopscope.core.models.comet.tree import ROW_WIDTH, Example, Tree, pack
-from hopscope.core.progress import listening
+from hopscope.core.runtime.progress import listening
+from hopscope.core.systems.comet import train as training
+from hopscope.core.systems.comet.completions import GREEDY, METHODS, Decoding, Prompt
+from hopscope.core.systems.comet.evaluate import bleu2, mean_bleu2, novelty_shares, perplexity
+from hopscope.core.systems.comet.facts import Fact
+from hopscope.core.systems.comet.inputs import ROW_WIDTH, Example, Tree, pack
+from hopscope.core.systems.comet.network import OBJECT, CometNetwork
+from hopscope.core.systems.comet.novelty import Seen
+from hopscope.core.systems.comet.search import MAX_OBJECT_TOKENS, decode, token_scores
+from hopscope.core.systems.comet.settings import CometSettings
+from hopscope.core.systems.comet.train import rows_loss
 
 FACTS = [
     Fact("otter", "AtLocation", "river"),

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from hopscope.core import InputError
-from hopscope.core.data.cache import Shelf
 from hopscope.core.data.sources import SAMPLE, DataFolder, choose_data, remember
+from hopscope.core.runtime.cache import Shelf
 
 
 def shout(shelf, words, calls):

@@ -8,7 +8,7 @@ from hopscope.core import InputError, Workspace
 from hopscope.core.data.sources import SAMPLE, choose_data
 from hopscope.core.data.splits import training_split
 from hopscope.core.data.uploads import save_upload
-from hopscope.dashboard import toolbar
+from hopscope.dashboard.components import toolbar
 
 
 def as_openbookqa(line, prefix):
@@ -68,7 +68,9 @@ def test_a_saved_run_is_offered_only_for_its_own_dataset(both, hopscope, monkeyp
     drawn = []
     monkeypatch.setattr(toolbar, "board", lambda key, *markup, **options: drawn.append(markup[-1]))
     script = f"""
-from hopscope.dashboard import address, session, toolbar
+from hopscope.dashboard.state import address
+from hopscope.dashboard.state import session
+from hopscope.dashboard.components import toolbar
 address.update(set={dataset!r})
 toolbar.toolbar(session.Setup.from_address())
 """

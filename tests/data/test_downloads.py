@@ -12,7 +12,7 @@ from hopscope.core.amr import propbank
 from hopscope.core.data import downloads
 from hopscope.core.data.downloads import OFFICIAL, download
 from hopscope.core.data.sources import SAMPLE, choose_data, download_folder
-from hopscope.core.files import ROOT
+from hopscope.core.runtime.files import ROOT
 
 BODY = bytes(range(256)) * 2000
 FRAMES = '<frameset><roleset id="give_up.07" name="quit"><role n="0" descr="quitter"/></roleset></frameset>'
@@ -60,7 +60,7 @@ def test_prepare_downloads_and_remembers(official, hopscope):
 
 def test_the_dashboard_says_why_a_download_failed(official, server):
     server.files.clear()
-    app = AppTest.from_file(ROOT / "dashboard/views/data.py", default_timeout=60).run()
+    app = AppTest.from_file(ROOT / "dashboard/views/data/page.py", default_timeout=60).run()
     app.button[0].click().run()
     shown = " ".join(element.proto.body for element in app.get("html"))
     assert "answered 404" in shown and "--data FOLDER" in shown

@@ -70,7 +70,7 @@ def test_an_upload_is_kept_and_never_replaced_by_another():
 
 
 def test_text_past_the_limit_is_refused_however_small_it_is_packed(tmp_path, monkeypatch):
-    monkeypatch.setattr("hopscope.core.data.reading.MAX_TEXT_BYTES", 100_000)
+    monkeypatch.setattr("hopscope.core.data.text_files.MAX_TEXT_BYTES", 100_000)
     (tmp_path / "q.jsonl.gz").write_bytes(gzip.compress(b" " * 3_000_000))
     with pytest.raises(InputError, match="which is the limit"):
         read_questions(tmp_path / "q.jsonl.gz")

@@ -8,11 +8,11 @@ import pytest
 from builders import HOSTILE
 
 from hopscope.core import Edits, Explanation, InputError, Workspace
-from hopscope.core.data.hub import HubModel
 from hopscope.core.picture.figure import drawing, figure
 from hopscope.core.picture.markup import text_width
 from hopscope.core.picture.scene import Scene
 from hopscope.core.picture.view import View
+from hopscope.core.runtime.hub import HubModel
 
 
 @pytest.fixture(scope="module")

@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hopscope.core.amr.notation import EMPTY
-from hopscope.core.models.acp import ACP, ACPSettings
-from hopscope.core.models.acp.batch import Batch
-from hopscope.core.models.acp.expansion import anchored_amr, expand_amr
-from hopscope.core.models.acp.paths import LABEL_COUNT, REVERSED, PathEncoder, shortest_paths
-from hopscope.core.models.acp.transformer import RelationLayer
+from hopscope.core.systems.acp import ACP, ACPSettings
+from hopscope.core.systems.acp.expansion import anchored_amr, expand_amr
+from hopscope.core.systems.acp.inputs import Batch
+from hopscope.core.systems.acp.paths import LABEL_COUNT, REVERSED, PathEncoder, shortest_paths
+from hopscope.core.systems.acp.transformer import RelationLayer
 
 QUESTION = ask("What does a spiny blowfish need in order to live?", "sea", "moon")
 AMR = "(r / require-01 :ARG1 (a / amr-unknown) :purpose (l / live-01 :ARG0 (b / blowfish :mod (s / spiny))))"

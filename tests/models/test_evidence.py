@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from hopscope.core.contract import Triple
 from hopscope.core.knowledge.corpus import open_corpus
 from hopscope.core.models.base import Variant
-from hopscope.core.models.evidence.linking import evidence_of, link, overlap_rule, topological_order
-from hopscope.core.models.evidence.model import EvidenceGraph, EvidenceSettings, GraphConvolution
-from hopscope.core.models.evidence.reading import Batch
 from hopscope.core.roles.frames import Frame, Span
+from hopscope.core.systems.evidence.graph import evidence_of, link, overlap_rule, topological_order
+from hopscope.core.systems.evidence.inputs import Batch
+from hopscope.core.systems.evidence.network import EvidenceGraph, EvidenceSettings, GraphConvolution
 
 FACTS = (
     "otter AtLocation river",

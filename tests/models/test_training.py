@@ -5,8 +5,8 @@ import pytest
 import torch
 
 from hopscope.core import InputError, Workspace
-from hopscope.core.devices import choose_device
-from hopscope.core.files import ROOT
+from hopscope.core.runtime.devices import choose_device
+from hopscope.core.runtime.files import ROOT
 
 
 @pytest.mark.parametrize("model", ["acp", "mhgrn", "relation-count"])

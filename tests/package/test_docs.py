@@ -1,7 +1,7 @@
 import re
 import shlex
 
-from hopscope.core.files import ROOT
+from hopscope.core.runtime.files import ROOT
 
 
 def blocks(page, language):

@@ -18,8 +18,8 @@ from hopscope.core.data.downloads import download
 from hopscope.core.data.questions import read_questions
 from hopscope.core.data.sources import SAMPLE
 from hopscope.core.data.uploads import upload_file, upload_names
-from hopscope.core.files import ROOT, replacing
 from hopscope.core.knowledge.store import open_store
+from hopscope.core.runtime.files import ROOT, replacing
 
 QUESTION = Question.ask("Why?", ["x", "y"])
 SAVING = """

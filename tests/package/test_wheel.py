@@ -9,7 +9,7 @@ import pytest
 from driving import chromium, dashboard, open_page
 from playwright.sync_api import expect
 
-from hopscope.core.files import ROOT
+from hopscope.core.runtime.files import ROOT
 
 
 def test_the_wheel_runs_the_dashboard_beside_a_foreign_core(tmp_path):

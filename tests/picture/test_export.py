@@ -8,14 +8,14 @@ from builders import HOSTILE
 from hopscope.core import Edits, Explanation, HopscopeError, InputError
 from hopscope.core.cli.arguments import build_parser
 from hopscope.core.cli.serve import is_read_only
-from hopscope.core.masking import revealed
+from hopscope.core.export.files import export_explanation
+from hopscope.core.language.masking import revealed
 from hopscope.core.picture.layout_svg import Drawing
 from hopscope.core.picture.scene import Scene
 from hopscope.core.picture.view import View
-from hopscope.core.sharing import tours
-from hopscope.core.sharing.export import export_explanation
-from hopscope.core.sharing.story import guided_tour
-from hopscope.dashboard import hosting
+from hopscope.core.tours import stored as tours
+from hopscope.core.tours.story import guided_tour
+from hopscope.dashboard.state import hosting
 
 
 @pytest.mark.parametrize(

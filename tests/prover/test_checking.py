@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from hopscope.core.models.prover.checking import Checker
-from hopscope.core.models.prover.generator import generate_problem, generate_sentence
-from hopscope.core.models.prover.grammar import parse
-from hopscope.core.models.prover.logic import NAF, Proof
+from hopscope.core.systems.prover.checker import Checker
+from hopscope.core.systems.prover.generator import generate_problem, generate_sentence
+from hopscope.core.systems.prover.grammar import parse
+from hopscope.core.systems.prover.logic import NAF, Proof
 
 THEORY = [
     "Bob is red.",

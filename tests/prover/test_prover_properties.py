@@ -8,15 +8,15 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hopscope.core.models.prover.decoding import decode
-from hopscope.core.models.prover.generator import generate_problem, generate_sentence
-from hopscope.core.models.prover.heads import Encoding, Heads
-from hopscope.core.models.prover.logic import NAF, Proof
-from hopscope.core.models.prover.metrics import score
-from hopscope.core.models.prover.network import Network, load_network
-from hopscope.core.models.prover.problems import Problem, Query
-from hopscope.core.models.prover.settings import Settings
-from hopscope.core.models.prover.tokens import tokenise
+from hopscope.core.systems.prover.decoder import decode
+from hopscope.core.systems.prover.generator import generate_problem, generate_sentence
+from hopscope.core.systems.prover.heads import Encoding, Heads
+from hopscope.core.systems.prover.logic import NAF, Proof
+from hopscope.core.systems.prover.metrics import score
+from hopscope.core.systems.prover.network import Network, load_network
+from hopscope.core.systems.prover.problems import Problem, Query
+from hopscope.core.systems.prover.settings import Settings
+from hopscope.core.systems.prover.tokens import tokenise
 
 
 @pytest.fixture(scope="module")

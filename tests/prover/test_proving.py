@@ -7,14 +7,15 @@ import torch
 
 from hopscope.core import Edits, Explanation, InputError
 from hopscope.core.data.sources import DataFolder
-from hopscope.core.models.prover import checking, ruletaker
-from hopscope.core.models.prover.evaluation import evaluate_network
-from hopscope.core.models.prover.logic import Proof
-from hopscope.core.models.prover.network import load_network
-from hopscope.core.models.prover.pasted import split_theory
-from hopscope.core.models.prover.problems import Problem
-from hopscope.core.models.prover.samples import FOLDER, sample_problems
-from hopscope.core.sharing.export import FORMATS
+from hopscope.core.export.files import FORMATS
+from hopscope.core.systems.prover import checker as checking
+from hopscope.core.systems.prover import data as ruletaker
+from hopscope.core.systems.prover.evaluate import evaluate_network
+from hopscope.core.systems.prover.logic import Proof
+from hopscope.core.systems.prover.network import load_network
+from hopscope.core.systems.prover.pasted import split_theory
+from hopscope.core.systems.prover.problems import Problem
+from hopscope.core.systems.prover.samples import FOLDER, sample_problems
 
 LINES = ("Socrates is a man.", "All men are mortal.", "If someone is mortal, they need sleep.")
 THEORY = "\n".join(LINES)

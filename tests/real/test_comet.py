@@ -3,10 +3,10 @@ import os
 import pytest
 
 from hopscope.core import Workspace
-from hopscope.core.models.comet.bases import CONCEPTNET
-from hopscope.core.models.comet.facts import read_split
-from hopscope.core.models.comet.metrics import perplexity
-from hopscope.core.models.comet.withholding import pair, question_pairs
+from hopscope.core.systems.comet.data import CONCEPTNET
+from hopscope.core.systems.comet.evaluate import perplexity
+from hopscope.core.systems.comet.facts import read_split
+from hopscope.core.systems.comet.holdout import pair, question_pairs
 
 pytestmark = pytest.mark.real_data
 

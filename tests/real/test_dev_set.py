@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from hopscope.core import InputError, Workspace
 from hopscope.core.amr.corpora import read_corpus
 from hopscope.core.amr.scoring import smatch_f1
-from hopscope.core.analysis.comparing import compare
+from hopscope.core.analysis.comparison import compare
 from hopscope.core.analysis.runs import text_alone
 from hopscope.core.knowledge.store import open_store
 

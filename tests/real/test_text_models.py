@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 
 from hopscope.core import Workspace
-from hopscope.core.data.cache import Shelf
-from hopscope.core.files import ROOT
-from hopscope.core.models.srlgrn.answering import answer_all
-from hopscope.core.models.srlgrn.hotpot import SAMPLE_FILE, id_hash, split_dev
-from hopscope.core.models.srlgrn.problems import read_problems
 from hopscope.core.roles.corpus import read_split
-from hopscope.core.roles.evaluation import evaluate_tagger
+from hopscope.core.roles.evaluate import evaluate_tagger
+from hopscope.core.runtime.cache import Shelf
+from hopscope.core.runtime.files import ROOT
+from hopscope.core.systems.srlgrn.answers import answer_all
+from hopscope.core.systems.srlgrn.data import SAMPLE_FILE, id_hash, split_dev
+from hopscope.core.systems.srlgrn.problems import read_problems
 
 pytestmark = pytest.mark.real_data
 

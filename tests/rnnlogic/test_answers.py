@@ -7,16 +7,16 @@ from builders import HOSTILE
 from safetensors.numpy import load_file
 
 from hopscope.core import Edits, Explanation, InputError, Triple
-from hopscope.core.cards import read_card
 from hopscope.core.data.sources import SAMPLE
-from hopscope.core.explain.rules import RuleSystem
-from hopscope.core.models.rnnlogic import knowledge, paths
-from hopscope.core.models.rnnlogic.concepts import hold_out
-from hopscope.core.models.rnnlogic.datasets import FAMILY_FILE, NAMED, shipped_rules
-from hopscope.core.models.rnnlogic.knowledge import open_knowledge, read_any
-from hopscope.core.models.rnnlogic.settings import RuleSettings
-from hopscope.core.models.rnnlogic.uploads import save_graph, uploaded_graphs
-from hopscope.core.sharing.export import export_explanation
+from hopscope.core.export.files import export_explanation
+from hopscope.core.runtime.cards import read_card
+from hopscope.core.systems.rnnlogic import knowledge, paths
+from hopscope.core.systems.rnnlogic.concepts import hold_out
+from hopscope.core.systems.rnnlogic.data import FAMILY_FILE, NAMED, shipped_rules
+from hopscope.core.systems.rnnlogic.knowledge import open_knowledge, read_any
+from hopscope.core.systems.rnnlogic.settings import RuleSettings
+from hopscope.core.systems.rnnlogic.system import RuleSystem
+from hopscope.core.systems.rnnlogic.uploads import save_graph, uploaded_graphs
 
 QUERY = "Nora", "has_grandmother"
 EDITS = [

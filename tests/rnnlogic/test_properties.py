@@ -7,17 +7,17 @@ import torch
 from scipy.optimize import approx_fprime
 
 from hopscope.core import Triple
-from hopscope.core.models.rnnlogic.evaluation import evaluate_rules
-from hopscope.core.models.rnnlogic.generator import Generator
-from hopscope.core.models.rnnlogic.graph import KnowledgeGraph, both_ways
-from hopscope.core.models.rnnlogic.grounding import Trie, count_paths, grounded, hiding, in_order
-from hopscope.core.models.rnnlogic.metrics import expected_measures, place
-from hopscope.core.models.rnnlogic.mining import Miner
-from hopscope.core.models.rnnlogic.paths import PathTable
-from hopscope.core.models.rnnlogic.predictor import Examples
-from hopscope.core.models.rnnlogic.rules import Rules, RuleSet
-from hopscope.core.models.rnnlogic.settings import RuleSettings
-from hopscope.core.models.rnnlogic.training import PRIOR_WEIGHT, learn_rules, qualities
+from hopscope.core.systems.rnnlogic.evaluate import evaluate_rules
+from hopscope.core.systems.rnnlogic.generator import Generator
+from hopscope.core.systems.rnnlogic.graph import KnowledgeGraph, both_ways
+from hopscope.core.systems.rnnlogic.metrics import expected_measures, place
+from hopscope.core.systems.rnnlogic.miner import Miner
+from hopscope.core.systems.rnnlogic.path_counts import Trie, count_paths, grounded, hiding, in_order
+from hopscope.core.systems.rnnlogic.paths import PathTable
+from hopscope.core.systems.rnnlogic.predictor import Examples
+from hopscope.core.systems.rnnlogic.rules import Rules, RuleSet
+from hopscope.core.systems.rnnlogic.settings import RuleSettings
+from hopscope.core.systems.rnnlogic.train import PRIOR_WEIGHT, learn_rules, qualities
 
 BODIES = in_order({body for length in range(4) for body in product(range(4), repeat=length)})
 

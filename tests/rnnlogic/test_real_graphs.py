@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from hopscope.core import Triple, Workspace
-from hopscope.core.data.reading import opened
-from hopscope.core.models.rnnlogic.datasets import DOWNLOADS
+from hopscope.core.data.text_files import opened
+from hopscope.core.systems.rnnlogic.data import DOWNLOADS
 
 pytestmark = pytest.mark.real_data
 

@@ -2,9 +2,9 @@ import pytest
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 from transformers import RobertaConfig, RobertaForQuestionAnswering
 
-from hopscope.core.models.srlgrn.hotpot import SAMPLE_FILE
-from hopscope.core.models.srlgrn.network import ReaderNetwork
-from hopscope.core.models.srlgrn.problems import read_problems
+from hopscope.core.systems.srlgrn.data import SAMPLE_FILE
+from hopscope.core.systems.srlgrn.network import ReaderNetwork
+from hopscope.core.systems.srlgrn.problems import read_problems
 
 
 @pytest.fixture(scope="session")

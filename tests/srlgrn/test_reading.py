@@ -7,11 +7,13 @@ from serving import offer
 
 from hopscope.core import Edits, Explanation, InputError, Problem
 from hopscope.core.contract import Paragraph
-from hopscope.core.data.hub import HubModel
 from hopscope.core.explain.verdict import verdict
-from hopscope.core.models.srlgrn import hotpot, reader, training
-from hopscope.core.models.srlgrn.problems import read_problems, split_paragraphs, write_paragraphs
-from hopscope.core.models.srlgrn.relevance import Relevance
+from hopscope.core.runtime.hub import HubModel
+from hopscope.core.systems.srlgrn import data as hotpot
+from hopscope.core.systems.srlgrn import reader
+from hopscope.core.systems.srlgrn import train as training
+from hopscope.core.systems.srlgrn.problems import read_problems, split_paragraphs, write_paragraphs
+from hopscope.core.systems.srlgrn.relevance import Relevance
 
 TEXT = "Titan\nTitan orbits Saturn. It has lakes.\n\nSaturn\nSaturn has rings.\n"
 BIRTHPLACE = "Mary Shelley,Sentence,1"
@@ -157,7 +159,7 @@ def test_fetch_train_evaluate_and_edit(
     assert len(system.explain(other).graph.edges) == 2
     assert system.answer(other, Edits(remove_nodes=["text:titan"])).support == []
     assert "No sentence is left" in system.notices(other, Edits(remove_nodes=["text:titan"]))[0]
-    monkeypatch.setattr("hopscope.core.explain.reading._UNSURE", 0.9)
+    monkeypatch.setattr("hopscope.core.systems.srlgrn.system._UNSURE", 0.9)
     long, unsure = system.notices(Problem.ask("Why?", "Titan\n" + "It is. " * 33))
     assert "did not read 3 of its 33 sentences, starting with sentence 31" in long
     assert unsure.startswith("The model is unsure"), "its weights are random"

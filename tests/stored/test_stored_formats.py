@@ -8,11 +8,11 @@ import pytest
 from hopscope.core import Explanation
 from hopscope.core.analysis.notebook import notes_on, saved_slices
 from hopscope.core.data.uploads import upload_file
+from hopscope.core.export.files import export_explanation
 from hopscope.core.models.registry import trained_checkpoint
-from hopscope.core.models.rnnlogic.uploads import uploaded_graphs
-from hopscope.core.sharing.export import export_explanation
-from hopscope.core.sharing.steps import slide
-from hopscope.core.sharing.tours import read_tour, tour_steps
+from hopscope.core.systems.rnnlogic.uploads import uploaded_graphs
+from hopscope.core.tours.steps import slide
+from hopscope.core.tours.stored import read_tour, tour_steps
 
 STORED = Path(__file__).parent / "format-1"
 

@@ -8,11 +8,11 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from hopscope.core.adapters import with_lora
 from hopscope.core.contract import Question
-from hopscope.core.data.hub import DownloadNeeded, HubModel, may_download, quieten_transformers
-from hopscope.core.errors import InputError
-from hopscope.core.files import file_digest
+from hopscope.core.contract.errors import InputError
+from hopscope.core.runtime.adapters import with_lora
+from hopscope.core.runtime.files import file_digest
+from hopscope.core.runtime.hub import DownloadNeeded, HubModel, may_download, quieten_transformers
 
 MAX_TOKENS = 256
 

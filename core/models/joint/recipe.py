@@ -5,8 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hopscope.core.cards import read_card
-from hopscope.core.errors import InputError
+from hopscope.core.contract.errors import InputError
 from hopscope.core.models.base import GraphModel, Settings
 from hopscope.core.models.checkpoints import (
     encoder_settings,
@@ -16,7 +15,8 @@ from hopscope.core.models.checkpoints import (
 )
 from hopscope.core.models.joint.encoder import EncoderSettings, TunedEncoder
 from hopscope.core.models.registry import JOINABLE, TEXT_ALONE
-from hopscope.core.settings import read_settings
+from hopscope.core.runtime.cards import read_card
+from hopscope.core.runtime.settings import read_settings
 
 _DEFAULTS = {"epochs": 2, "learning_rate": 1e-3}
 _ENCODER_KEYS = ("lora_rank", "encoder_rate")

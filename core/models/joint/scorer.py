@@ -10,13 +10,13 @@ import torch
 
 from hopscope.core.arrays import Array
 from hopscope.core.contract import Question
-from hopscope.core.data.cache import Shelf
-from hopscope.core.files import file_digest
-from hopscope.core.kernels import for_inference
 from hopscope.core.models.checkpoints import encoder_settings, load_encoder
 from hopscope.core.models.joint.encoder import TunedEncoder
-from hopscope.core.models.scoring import log_softmax
+from hopscope.core.models.scores import log_softmax
 from hopscope.core.models.text import input_key
+from hopscope.core.runtime.cache import Shelf
+from hopscope.core.runtime.files import file_digest
+from hopscope.core.runtime.kernels import for_inference
 
 
 class TunedScorer:

@@ -1,0 +1,107 @@
+"""`evaluate`, `errors`, `faithfulness` and `import`."""
+
+from argparse import Namespace
+from typing import Any
+
+from hopscope.core.analysis.runs import Run, save_run
+from hopscope.core.cli.terminal import Result, notify, open_workspace
+from hopscope.core.contract.errors import InputError
+from hopscope.core.data.tables import to_csv
+from hopscope.core.explain.faithfulness import ORDERS, Faithfulness, correlation_sentence, headline
+from hopscope.core.measures.statistics import rate_text
+from hopscope.core.runtime.files import checked_name, replacing
+from hopscope.core.workspace import Workspace
+
+
+def _summary(run: Run, workspace: Workspace, options: Namespace) -> Result:
+    accuracy, is_sample = run.accuracy, workspace.data.is_sample and not options.questions
+    text = f"{run.name}: {len(run.outcomes):,} questions, with no answers to score them against."
+    if accuracy:
+        text = f"{run.name}: {sum(run.marks.values()):,} of {len(run.marks):,} right, {rate_text(accuracy)}."
+    if workspace.data.is_sample:
+        notify("This uses the model-written sample, so it is not a benchmark figure.")
+    data = {
+        "n": len(run.outcomes),
+        "scored": len(run.marks),
+        "correct": sum(run.marks.values()),
+        "accuracy": accuracy and accuracy.value,
+        "interval": accuracy and [accuracy.low, accuracy.high],
+        "sample": is_sample,
+        "manifest": run.manifest,
+    }
+    return Result(text, data)
+
+
+def evaluate(options: Namespace) -> Result:
+    workspace = open_workspace(options)
+    name = options.save and checked_name(options.save)
+    questions = workspace.questions(options.questions)
+    run = workspace.evaluate(options.model, options.text_model, questions, options.control, options.weight)
+    if len(run.outcomes) < len(questions):
+        notify(f"The saved run covers {len(run.outcomes):,} of the {len(questions):,} questions.")
+    text, data = _summary(save_run(run, name, options.overwrite) if name else run, workspace, options)
+    return Result(text, data | {"predictions": run.predictions})
+
+
+def errors(options: Namespace) -> Result:
+    workspace = open_workspace(options)
+    report = workspace.analyse(options.model, options.text_model, options.questions, options.weight)
+    if not report.answered:
+        raise InputError("these questions have no answers, so there are no errors to find")
+    trials = report.trials(report.errors)
+    found: list[dict[str, Any]] = [
+        {
+            "id": row.question.id,
+            "prediction": row.outcome.prediction,
+            "answer": row.question.answer,
+            "causes": [cause.name for cause in row.causes],
+            "fixable_by": [
+                c.name for c in row.causes if (trial := trials.get((row.question.id, c.name))) and trial.fixed
+            ],
+            "evidence": [cause.evidence for cause in row.causes],
+        }
+        for row in report.errors
+    ]
+    if options.csv:
+        with replacing(options.csv) as draft:
+            draft.write_bytes(
+                to_csv([{k: " ".join(v) if isinstance(v, list) else v for k, v in e.items()} for e in found])
+            )
+    text, data = _summary(report.run, workspace, options)
+    lines = [
+        f"{e['id']}  said {e['prediction']}, gold {e['answer']}  {', '.join(e['causes'])}" for e in found
+    ]
+    counts = {summary.name: len(summary.errors) for summary in report.cause_summaries if summary.errors}
+    lines += ["", text, *(f"  {count:5,}  {name}" for name, count in counts.items())]
+    return Result("\n".join(lines), data | {"errors": found, "cause_counts": counts})
+
+
+def faithfulness(options: Namespace) -> Result:
+    measured = open_workspace(options).faithfulness(
+        options.model, options.text_model, options.questions, options.weight
+    )
+    return faithfulness_result(measured)
+
+
+def faithfulness_result(measured: Faithfulness) -> Result:
+    ratio, correlation = measured.ratio, measured.correlation
+    data = {
+        "n": len(measured.ids),
+        "falls": {order: float(measured.falls(order).mean()) for order in ORDERS} if measured.ids else {},
+        "ratio": ratio and ratio.value,
+        "interval": ratio and [ratio.low, ratio.high],
+        "correlation": correlation and correlation.value,
+    }
+    return Result(" ".join([*headline(measured), correlation_sentence(measured)]), data)
+
+
+def import_predictions(options: Namespace) -> Result:
+    checked_name(options.name)
+    workspace = open_workspace(options)
+    imported = workspace.import_predictions(options.file, options.name, options.questions, options.overwrite)
+    text, data = _summary(imported.run, workspace, options)
+    left_out = {"unknown": imported.unknown, "repeated": imported.repeated, "unanswered": imported.unanswered}
+    data |= {"name": options.name, "split_size": imported.split_size, "notices": imported.notices} | left_out
+    for notice in imported.notices if options.json else ():
+        notify(notice)
+    return Result("\n".join([text, *imported.notices]), data)

@@ -1,0 +1,107 @@
+"""`explain` and `export`."""
+
+from argparse import Namespace
+from dataclasses import asdict, replace
+
+from hopscope.core.amr.propbank import find_senses
+from hopscope.core.cli.terminal import Result, notify, open_workspace
+from hopscope.core.contract import Explanation
+from hopscope.core.contract.errors import InputError
+from hopscope.core.explain.contrast import contrast_sentence
+from hopscope.core.explain.edits import unmatched_cuts
+from hopscope.core.explain.verdict import percent, points, verdict
+from hopscope.core.knowledge.relations import as_fact
+from hopscope.core.language.masking import revealed
+from hopscope.core.runtime.files import replacing
+from hopscope.core.workspace import Workspace
+
+LISTED = 5
+
+
+def explanation_for(options: Namespace) -> tuple[Workspace, Explanation]:
+    workspace, edits = open_workspace(options), options.edits
+    question = options.asked or workspace.question(options.id, options.questions)
+    explanation = workspace.explain(question, options.model, options.text_model, edits, options.weight)
+    # A true fact that this graph lacks is worth a notice. Anything else is a typing error.
+    for triple in map(as_fact, unmatched_cuts(explanation.graph, edits)):
+        known = [
+            edge.triple
+            for edge in workspace.tools.store(all_relations=True).between(triple.head, triple.tail)
+        ]
+        if triple not in known:
+            hint = f"; did you mean {','.join(known[0])}?" if known else ""
+            raise InputError(
+                f"cannot remove {','.join(triple)}: neither the graph nor ConceptNet has that edge{hint}"
+            )
+    for notice in explanation.notices:
+        notify(notice)
+    return workspace, explanation
+
+
+def explain(options: Namespace) -> Result:
+    workspace, explanation = explanation_for(options)
+    lines, data = describe(explanation), asdict(explanation) | {"verdict": " ".join(verdict(explanation))}
+    if options.against:
+        system = options.model, options.text_model, explanation.edits, options.weight
+        found = workspace.contrast(
+            explanation.question, explanation.prediction, options.against.upper(), *system
+        )
+        lines += [
+            "",
+            contrast_sentence(found, explanation.question),
+            *(f"  {','.join(cut)}" for cut in found.cuts or ()),
+        ]
+        data["contrast"] = asdict(found)
+    return Result("\n".join(lines), data)
+
+
+def export(options: Namespace) -> Result:
+    from hopscope.core.export.files import export_explanation, export_format
+    from hopscope.core.tours.steps import first_view
+
+    kind = export_format(options.output)
+    if not options.output.parent.is_dir():
+        raise InputError(f"the folder {options.output.parent} does not exist")
+    workspace, explanation = explanation_for(options)
+    if options.stage not in (*explanation.stages, "attention"):
+        raise InputError(
+            f"{explanation.model} has no stage {options.stage!r}; it has {', '.join(explanation.stages)}"
+        )
+    view = replace(first_view(workspace, explanation.question), stage=options.stage, measure=options.width)
+    token = revealed.set(options.reveal)
+    content = export_explanation(explanation, kind, view, senses=find_senses(workspace.data))
+    revealed.reset(token)
+    with replacing(options.output) as draft:
+        draft.write_bytes(content)
+    return Result(
+        f"Wrote {options.output}.", {"output": str(options.output), "prediction": explanation.prediction}
+    )
+
+
+def describe(explanation: Explanation) -> list[str]:
+    question, answer = explanation.question, explanation.choice(explanation.prediction)
+    width = max(len(choice.text) for choice in question.choices)
+    lines = [question.text, ""]
+    for choice in explanation.choices:
+        line = f"{'>' if choice is answer else ' '} {choice.label}  {choice.text:<{width}}"
+        line += "" if choice.probability is None else f"  {percent(choice.probability):>4}"
+        line += (
+            f"  text {choice.text_score:6.2f}  graph {choice.graph_score:6.2f}"
+            if explanation.has_text_term
+            else ""
+        )
+        lines.append(line + "  gold" * (choice.label == question.answer))
+    lines += ["", " ".join(verdict(explanation))]
+    sections = {
+        "Paths": [(path.attention, path.effect, path.sentence) for path in answer.paths],
+        "Edges": [
+            (e.attention, e.effect, ",".join(e.triple) + f"  {e.name}" * (e.source == "text"))
+            for e in answer.edges
+        ],
+    }
+    for title, rows in sections.items():
+        lines += ["", f"{title} of {answer.label} (attention, effect in points):"] * bool(rows)
+        lines += [
+            f"  {percent(a):>4} {'' if e is None else points(e):>6}  {text}" for a, e, text in rows[:LISTED]
+        ]
+    return lines

@@ -1,0 +1,33 @@
+"""`prepare` and `seed`."""
+
+from argparse import Namespace
+
+from hopscope.core.cli.terminal import Result, notify, open_workspace
+from hopscope.core.contract.errors import InputError
+from hopscope.core.data.downloads import OFFICIAL_TITLES, megabytes
+from hopscope.core.prepare.first_run import download_official, download_size, prepare_runs
+
+
+def prepare(options: Namespace) -> Result:
+    if options.download:
+        if options.data:
+            raise InputError("give --download or --data, not both: a data folder is only read")
+        if size := download_size():
+            notify(f"Downloading {megabytes(size)}: {OFFICIAL_TITLES}.")
+        options.data = download_official(notify).path
+    workspace = open_workspace(options)
+    prepare_runs(workspace)
+    place = "the sample" if workspace.data.is_sample else str(workspace.data.path)
+    kind = "" if workspace.data.is_sample else f"{workspace.data.dataset.title} "
+    counts = {"questions": len(workspace.dev), "triples": workspace.tools.store().triple_count}
+    return Result(
+        f"Prepared {place}: {counts['questions']:,} {kind}questions and {counts['triples']:,} triples.",
+        {"data": place, "dataset": workspace.data.dataset.name} | counts,
+    )
+
+
+def seed(options: Namespace) -> Result:
+    from hopscope.core.prepare.seed import write_seed
+
+    write_seed(open_workspace(options), options.output)
+    return Result(f"Wrote the seed to {options.output}.", {"output": str(options.output)})

@@ -1,0 +1,52 @@
+"""Apply edits to a built graph. They come after the node cap, which does not refill."""
+
+from hopscope.core.contract import Edits, Graph, Triple, concept_name
+from hopscope.core.data.text_files import field_name
+from hopscope.core.knowledge.relations import as_fact
+from hopscope.core.models.base import GraphModel
+
+
+def loosely(triple: Triple) -> tuple[str, str, str]:
+    """Equal for triples that differ only in case or spacing."""
+    return concept_name(triple.head), field_name(triple.relation), concept_name(triple.tail)
+
+
+def unmatched_cuts(graph: Graph, edits: Edits) -> list[Triple]:
+    present = {loosely(edge.triple) for edge in graph.edges} if edits.remove else set()
+    return [triple for triple in edits.remove if loosely(triple) not in present]
+
+
+def _move_focus(graph: Graph) -> None:
+    """To a concept that additions have linked to more choices, as it would if ConceptNet held them."""
+    wholes = {named[0] for named in graph.concepts.values() if named}
+    pairs = [{e.triple.head, e.triple.tail} for e in graph.edges + graph.omitted if e.is_fact]
+
+    def reach(concept: str | None) -> int:
+        return len(wholes & {end for pair in pairs if concept in pair for end in pair} - {concept})
+
+    touched = {end for e in graph.edges if e.source == "user" for end in (e.triple.head, e.triple.tail)}
+    graph.focus = max([graph.focus, *(name for *_, name in graph.mentions if name in touched)], key=reach)
+
+
+def apply_edits(graph: Graph, edits: Edits, model: GraphModel) -> list[str]:
+    """Change the graph in place. Returns a notice for each edit that found nothing to change."""
+    notices = []
+    for triple in map(as_fact, edits.add):
+        if any(edge.triple == triple for edge in graph.edges):
+            notices.append(f"“{triple}” is already in the graph.")
+        else:
+            model.add(graph, triple)
+            graph.omitted = [edge for edge in graph.omitted if edge.triple != triple]
+    if edits.add:
+        _move_focus(graph)
+    triples = {loosely(triple) for triple in edits.remove}
+    nodes = {concept_name(node) for node in edits.remove_nodes}
+    relations = {field_name(relation) for relation in edits.remove_relations}
+    for edge in graph.edges if triples or nodes or relations else ():
+        key = loosely(edge.triple)
+        if key in triples or key[1] in relations or edge.start in nodes or edge.end in nodes:
+            edge.status = "cut"
+    absent = [*unmatched_cuts(graph, edits), *sorted(nodes - graph.nodes.keys())]
+    return notices + [
+        f"“{name}” is not in this model's graph, so cutting it changes nothing." for name in absent
+    ]

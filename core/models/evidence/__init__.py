@@ -1,5 +1,0 @@
-"""The Evidence Graph model (Lv et al., 2020): ConceptNet paths and retrieved sentences, as two graphs."""
-
-from hopscope.core.models.evidence.model import EvidenceGraph
-
-__all__ = ["EvidenceGraph"]

@@ -1,0 +1,1 @@
+"""Getting data ready, and the cache's seed."""

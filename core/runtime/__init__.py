@@ -1,0 +1,1 @@
+"""What all else runs on: files, caches, devices, hub models, checkpoints and the training loop."""

@@ -1,1 +1,0 @@
-"""Tours and exports: explanations for an audience."""

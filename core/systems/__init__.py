@@ -1,0 +1,1 @@
+"""One folder for each system. The catalogue lists them."""

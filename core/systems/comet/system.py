@@ -1,0 +1,117 @@
+"""COMET's abilities: complete a triple, score one, grow a graph, and suggest a question's missing edges."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from hopscope.core.contract import (
+    LABELS,
+    NO_EDITS,
+    ChoiceResult,
+    Edits,
+    Evidence,
+    Explanation,
+    Graph,
+    Question,
+)
+from hopscope.core.contract import Path as Chain
+from hopscope.core.contract.question import MAX_CHOICE_LENGTH
+from hopscope.core.explain.case import path_sentence
+from hopscope.core.models.reasoner import Tools
+from hopscope.core.runtime.files import CHECKPOINTS
+from hopscope.core.systems.comet.completions import FIVE_BEAMS, METHODS, Completion, Decoding, Prompt
+from hopscope.core.systems.comet.data import BASE_OF, BASES, CONCEPTNET, Base
+from hopscope.core.systems.comet.evaluate import Evaluation, evaluate_comet
+from hopscope.core.systems.comet.facts import Fact, checked_phrase, shown
+from hopscope.core.systems.comet.growth import EXAMPLES, Growth, grow_graph, statement, usual_width
+from hopscope.core.systems.comet.model import Comet, completion_key
+from hopscope.core.systems.comet.suggestions import Suggester, Suggestion, missing_from
+
+THE_REST = "anything else"
+
+
+class CompletionSystem:
+    def __init__(self, checkpoint: Path | None, tools: Tools) -> None:
+        """With no checkpoint, each relation goes to the shipped model of its knowledge base."""
+        self._own = Comet(checkpoint, tools.device) if checkpoint else None
+        self._shipped = (
+            {}
+            if checkpoint
+            else {
+                base: Comet(CHECKPOINTS / f"comet-{name}.safetensors", tools.device)
+                for name, base in BASES.items()
+            }
+        )
+        self.suggester = Suggester(self.model(CONCEPTNET), tools)
+        self.explain = lru_cache(maxsize=32)(self._explain)
+
+    def model(self, base: Base) -> Comet:
+        return self._own or self._shipped[base]
+
+    def complete(self, subject: str, relation: str, decoding: Decoding = FIVE_BEAMS) -> list[Completion]:
+        return self._complete([Prompt.ask(subject, relation)], decoding)[0]
+
+    def rate(self, subject: str, relation: str, target: str) -> Completion:
+        """Score an object as if COMET had written it."""
+        return self._rate(Fact(*Prompt.ask(subject, relation), checked_phrase(target, "the object")))
+
+    def suggest(self, explanation: Explanation) -> list[Suggestion]:
+        """For each choice, the likeliest edge that this explanation's graph lacks; best first."""
+        return missing_from(explanation.graph, self.suggester.rank(explanation.question))
+
+    def evaluate(self, facts: Sequence[Fact]) -> Evaluation:
+        return evaluate_comet(self.model(BASE_OF[facts[0].relation]), facts)
+
+    def _complete(self, prompts: Sequence[Prompt], decoding: Decoding) -> list[list[Completion]]:
+        found: dict[Prompt, list[Completion]] = {}
+        for base in {BASE_OF[prompt.relation] for prompt in prompts}:
+            own = [prompt for prompt in prompts if BASE_OF[prompt.relation] == base]
+            found |= zip(own, self.model(base).complete(own, decoding), strict=True)
+        return [found[prompt] for prompt in prompts]
+
+    def _rate(self, fact: Fact) -> Completion:
+        return self.model(BASE_OF[fact.relation]).rate([fact])[0]
+
+    def _explain(self, growth: Growth, edits: Edits = NO_EDITS) -> Explanation:
+        """The choices are the first prompt's objects, and a last one that holds all other probability."""
+        graph = grow_graph(
+            growth, edits, lambda prompts: self._complete(prompts, growth.decoding), self._rate
+        )
+        choices = _choices(graph, growth.prompts[0])
+        question = Question.ask(statement(*growth.prompts[0], "…"), [choice.text for choice in choices])
+        graph.concepts = {choice.label: [edge.tail for edge in choice.edges] for choice in choices}
+        models = [self.model(BASE_OF[prompt.relation]) for prompt in growth.prompts]
+        provenance = {name: value for model in models for name, value in model.provenance.items()}
+        return Explanation(
+            question, LABELS[0], choices, graph, "COMET", "none", 1.0, ("grown",), edits, [], provenance
+        )
+
+    def write_seed(self, questions: Sequence[Question], folder: Path) -> None:
+        """What the page's examples and these questions' suggestions need, so that they open with no GPT-2."""
+        keys: list[str] = []
+        for subject, kind in EXAMPLES.items():
+            for method in METHODS:
+                growth = Growth.of(subject, kind, Decoding(method, usual_width(kind)))
+                self.explain(growth)
+                keys += [completion_key(prompt, growth.decoding) for prompt in growth.prompts]
+        keys += self.suggester.prepare(questions)
+        for base in BASES.values():
+            self.model(base).shelf.write_seed(keys, folder)
+
+
+def _choices(graph: Graph, prompt: Prompt) -> list[ChoiceResult]:
+    own = [edge for edge in graph.edges if edge.triple[:2] == prompt][: len(LABELS) - 1]
+    choices: list[ChoiceResult] = []
+    for label, edge in zip(LABELS, sorted(own, key=lambda edge: edge.status != "kept"), strict=False):
+        assert edge.generation
+        share = edge.generation.probability
+        evidence, chain = (
+            Evidence(*edge.triple, edge.source, share, None),
+            Chain((edge.triple,), path_sentence([edge]), share, None),
+        )
+        choices.append(
+            ChoiceResult(label, shown(edge.end)[:MAX_CHOICE_LENGTH], share, None, None, [evidence], [chain])
+        )
+    rest = max(0.0, 1 - math.fsum(choice.probability or 0 for choice in choices))
+    return [*choices, ChoiceResult(LABELS[len(choices)], THE_REST, rest, None, None)]

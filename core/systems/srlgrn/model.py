@@ -1,0 +1,126 @@
+"""SRLGRN on the explanation contract.
+
+The choices are the reader's answer and its rivals, and each sentence that it reads is an edge. Cutting
+one runs the encoder and the graph again without it. The two paragraphs are not chosen again.
+"""
+
+from collections.abc import Sequence
+from itertools import compress
+from typing import TYPE_CHECKING
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from hopscope.core.contract import Graph, Mark, Question, Sentence, Tie, Triple
+from hopscope.core.contract.errors import InputError
+from hopscope.core.contract.graph import QUESTION_TRIPLE
+from hopscope.core.knowledge.store import Store
+from hopscope.core.models.base import GraphModel, Settings, Trace, Variant, Walk
+from hopscope.core.systems.srlgrn.graph import QUESTION, TITLE, Line, link, with_titles
+from hopscope.core.systems.srlgrn.inputs import find_answer
+from hopscope.core.systems.srlgrn.problems import Problem
+from hopscope.core.systems.srlgrn.reader import Chosen, Reader, Request
+
+if TYPE_CHECKING:
+    from hopscope.core.models.reasoner import Tools
+
+
+def sentence_name(title: str, place: int) -> Triple:
+    """How edits name a sentence.
+
+    >>> sentence_name("Otters", 0)
+    Triple(head='Otters', relation='Sentence', tail='1')
+    """
+    return Triple(title, "Sentence", str(place + 1))
+
+
+def kept_request(variant: Variant) -> Request:
+    whole: Request = variant.reading
+    return whole._replace(sentences=tuple(compress(whole.sentences, variant.keep)))
+
+
+class SRLGRN(GraphModel):
+    title = "SRLGRN"
+    stages = ("sentences", "roles", "chain")
+    reads_conceptnet = False
+
+    def __init__(self, reader: Reader) -> None:
+        super().__init__(Settings())
+        self.reader = reader
+
+    def sources(self, tools: "Tools") -> dict[str, str]:
+        return self.reader.provenance | {"pipeline": self.reader.shelf.version}
+
+    def build(self, question: Question, store: Store, amr: str) -> Graph:
+        chosen, graph = self._choose(question), Graph(concepts={label: [] for label in question.labels})
+        read = {(line.title, line.place): line for line in chosen.sentences}
+        rest = [
+            Line(p.title, n, text) for p in question.context for n, text in enumerate(p.sentences) if text
+        ]
+        titles = {question.context[place].title for place in chosen.selection.chosen}
+        for line in [*read.values(), *(line for line in rest if (line.title, line.place) not in read)]:
+            sentence = Sentence(line.text, f"{line.title} · {line.place + 1}", marks=_marks(line, question))
+            edge = graph.sentence_edge(sentence_name(line.title, line.place), sentence, line.title)
+            if (line.title, line.place) not in read:
+                edge.status = "capped" if line.title in titles else "pruned"
+            (graph.edges if edge.status == "kept" else graph.omitted).append(edge)
+        graph.ties = _ties(chosen) if self.reader.settings.graph else []
+        return graph
+
+    def read_all(
+        self, questions: Sequence[Question], graphs: Sequence[Graph], store: Store, tools: "Tools"
+    ) -> list[Request]:
+        return [
+            Request(chosen.question, chosen.sentences, tuple(choice.text for choice in question.choices))
+            for question, chosen in zip(questions, map(self._choose, questions), strict=True)
+        ]
+
+    def forward(self, variants: Sequence[Variant]) -> list[Tensor]:
+        requests = list(map(kept_request, variants))
+        return [
+            torch.tensor([outcome.scores[choice] for choice in request.choices])
+            for request, outcome in zip(requests, self.reader.run(requests), strict=True)
+        ]
+
+    def trace(self, graph: Graph, variant: Variant) -> Trace:
+        """The chain is predicted beside the answer, not for it, so every choice has the same."""
+        request, places = kept_request(variant), np.flatnonzero(variant.keep)
+        (outcome,) = self.reader.run([request])
+        attention = np.zeros((len(request.choices), len(graph.edges)))
+        attention[:, places] = outcome.support
+        walks = [
+            Walk(tuple(places[list(c.sentences)].tolist()), c.score) for c in outcome.chains if c.sentences
+        ]
+        return Trace(attention, [walks] * len(request.choices))
+
+    def add(self, graph: Graph, triple: Triple) -> None:
+        raise InputError("SRLGRN reads sentences, not triples; add a sentence to the paragraphs instead")
+
+    def _choose(self, question: Question) -> Chosen:
+        return self.reader.choose([Problem(question.id, question.text, question.context)])[0]
+
+
+def _marks(line: Line, question: Question) -> tuple[Mark, ...]:
+    spans = [span for frame in line.frames for span in (frame.predicate, *frame.arguments)]
+    roles = [Mark(span.start, span.end, span.role) for span in spans]
+    answers = [
+        Mark(*match.span(), "answer", choice.label)
+        for choice in question.choices
+        if choice.text.lower() not in ("yes", "no")
+        for match in find_answer(choice.text, line.text)
+    ]
+    return tuple(dict.fromkeys([*roles, *answers]))
+
+
+def _ties(chosen: Chosen) -> list[Tie]:
+    """The links between the sentences and the question. Titles are not drawn, so neither are their links."""
+    lines = with_titles(chosen.question, chosen.sentences)
+    names = [
+        QUESTION_TRIPLE if line.place == QUESTION else sentence_name(line.title, line.place) for line in lines
+    ]
+    return [
+        Tie(names[first], names[second], f"both have “{shared}” in an argument")
+        for (first, second), shared in link(lines).links.items()
+        if TITLE not in (lines[first].place, lines[second].place)
+    ]

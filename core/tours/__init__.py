@@ -1,0 +1,1 @@
+"""Tours: views of questions, in order, with captions."""

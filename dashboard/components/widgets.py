@@ -1,0 +1,131 @@
+"""Inputs that live in the URL, and tables with their CSV."""
+
+import re
+import tempfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import copy_context
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from markupsafe import Markup
+from streamlit.delta_generator import DeltaGenerator
+
+from hopscope.core.contract.errors import HopscopeError, InputError
+from hopscope.core.data.tables import to_csv
+from hopscope.core.language.masking import mask
+from hopscope.core.picture.markup import button, tag
+from hopscope.core.runtime.hub import DownloadNeeded
+from hopscope.dashboard.components.board import notice
+from hopscope.dashboard.state import address
+from hopscope.dashboard.state.hosting import taking_turns
+
+PAGE_SIZE = 40
+
+
+def _bound(name: str, value: str) -> dict[str, Any]:
+    key = f"input-{name}"
+    st.session_state[key] = value
+    return {
+        "key": key,
+        "on_change": lambda: address.update(**{name: st.session_state[key] or "", "page": ""}),
+    }
+
+
+def text_input(label: str, name: str, placeholder: str = "") -> str:
+    return st.text_input(label, placeholder=placeholder, **_bound(name, address.get(name))) or ""
+
+
+def select(label: str, name: str, options: Mapping[str, str], default: str = "", **layout: Any) -> str:
+    value = address.one_of(name, options, default)
+    return str(
+        st.selectbox(
+            label, list(options), format_func=lambda key: mask(options[key]), **layout, **_bound(name, value)
+        )
+    )
+
+
+def tabs(titles: Mapping[str, str]) -> tuple[str, DeltaGenerator]:
+    """The open tab's name and container. Only that tab is drawn."""
+    current, by_title = (
+        address.one_of("tab", titles, next(iter(titles))),
+        {t: name for name, t in titles.items()},
+    )
+    key = f"tabs-{'-'.join(titles)}"
+    st.session_state[key] = titles[current]
+    containers = st.tabs(
+        list(by_title), key=key, on_change=lambda: address.update(tab=by_title[st.session_state[key]])
+    )
+    return current, containers[list(titles).index(current)]
+
+
+def section(label: str, name: str) -> DeltaGenerator | None:
+    """An expander's container, or None while it is closed and so need not be filled."""
+    expander = st.expander(label, key=f"section-{name}", on_change="rerun")
+    return expander if expander.open else None
+
+
+def file_button(label: str, file_name: str, content: Callable[[], bytes], **options: Any) -> None:
+    """The file is made on the click, in another thread, so it takes this viewer's masking along."""
+    context = copy_context()
+    content = taking_turns()(content)
+    st.download_button(
+        label,
+        lambda: context.copy().run(content),
+        file_name,
+        key=f"file-{file_name}",
+        on_click="ignore",
+        **options,
+    )
+
+
+def csv_button(
+    name: str, rows: Callable[[], Sequence[Mapping[str, object]]], label: str = "Download as CSV"
+) -> None:
+    file_button(label, f"{name}.csv", lambda: to_csv(rows()), type="tertiary", icon=":material/download:")
+
+
+def page_of(count: int) -> tuple[slice, Markup]:
+    """The rows of the current page, and its buttons."""
+    last = max(1, -(-count // PAGE_SIZE))
+    page = (
+        min(int(address.get("page")), last)
+        if address.get("page").isdecimal() and int(address.get("page"))
+        else 1
+    )
+    start, stop = (page - 1) * PAGE_SIZE, min(page * PAGE_SIZE, count)
+    pager = tag(
+        "span",
+        tag("span", f"{start + 1:,} to {stop:,} of {count:,}", class_="hs-muted"),
+        button("‹", "set", "page", str(page - 1), aria_label="Previous page", disabled=page == 1),
+        button("›", "set", "page", str(page + 1), aria_label="Next page", disabled=page == last),
+        class_="hs-group",
+    )
+    return slice(start, stop), pager if last > 1 else Markup()
+
+
+@contextmanager
+def errors_in_place() -> Iterator[None]:
+    """Show what is wrong with an input beside it, and leave the rest of the page as it is."""
+    try:
+        yield
+    except DownloadNeeded:
+        raise
+    except (HopscopeError, OSError) as error:
+        notice(error, is_error=True)
+
+
+def upload_form(kind: str, verb: str, receive: Callable[[Path, str], None]) -> None:
+    with st.form(kind, border=False):
+        file = st.file_uploader(f"File of {kind}", label_visibility="collapsed")
+        name = st.text_input(f"Name for the {kind}", placeholder="By default, from the file")
+        if st.form_submit_button(verb):
+            with errors_in_place(), tempfile.TemporaryDirectory() as folder:
+                if file is None:
+                    raise InputError("choose a file first")
+                path = Path(folder) / (
+                    re.sub(r"[^A-Za-z0-9._-]+", "-", file.name).lstrip(".-")[-100:] or "upload"
+                )
+                path.write_bytes(file.getvalue())
+                receive(path, name.strip())

@@ -1,0 +1,63 @@
+"""Complete: COMET grows a graph from any phrase or event, and marks what its training data lacks."""
+
+import streamlit as st
+
+from hopscope.core.picture.figure import figure, switch
+from hopscope.core.picture.markup import button, tag
+from hopscope.core.picture.scene import Scene
+from hopscope.core.systems.comet.completions import METHODS
+from hopscope.core.systems.comet.data import KINDS
+from hopscope.core.systems.comet.facts import shown
+from hopscope.core.systems.comet.growth import EXAMPLES
+from hopscope.dashboard.components import widgets
+from hopscope.dashboard.components.board import board
+from hopscope.dashboard.components.toolbar import title
+from hopscope.dashboard.state import address
+from hopscope.dashboard.state.edits import EDIT_HANDLERS
+from hopscope.dashboard.state.session import workspace
+from hopscope.dashboard.views.complete import inputs
+from hopscope.dashboard.views.complete.panels import edge_list, summary
+from hopscope.dashboard.views.question.context import VIEW_HANDLERS, current_edits, view_in_address
+from hopscope.dashboard.views.question.share import export_buttons
+from hopscope.dashboard.views.question.what_if import edit_controls, edit_list
+
+handlers = {**VIEW_HANDLERS, **EDIT_HANDLERS, **inputs.HANDLERS}
+examples = (button(shown(subject), "start", subject, kind) for subject, kind in EXAMPLES.items())
+board(
+    "toolbar",
+    tag(
+        "div", title("Complete"), tag("span", "Try", class_="hs-muted"), examples, class_="hs-bar hs-toolbar"
+    ),
+    handlers=handlers,
+)
+inputs.subject_form()
+
+growth, edits = inputs.current_growth(), current_edits()
+explanation = workspace().completer().explain(growth, edits)
+scene, decoding = Scene(explanation, view_in_address(explanation.question, "grown")), growth.decoding
+controls = tag(
+    "div",
+    tag("span", "Read as", class_="hs-muted"),
+    switch("Kind of subject", "kind", {kind: kind.capitalize() for kind in KINDS}, inputs.current_kind()),
+    bool(address.get("grown")) and button("Fold again", "update", {"grown": "", "select": ""}),
+    tag("span", class_="hs-gap"),
+    decoding.method == "top-k" and button("Draw again", "set", "seed", str(decoding.seed + 1)),
+    switch("Decoding", "decoding", {method: method.capitalize() for method in METHODS}, decoding.method),
+    decoding.method != "greedy"
+    and switch("Objects for each relation", "count", inputs.COUNTS, str(decoding.width)),
+    class_="hs-bar",
+)
+with st.container(key="split-question"):
+    picture, side = st.columns([5, 2])
+with picture:
+    board("graph", figure(scene, {}, True, controls), handlers=handlers, selected=address.get("select"))
+with side:
+    changes = bool(edits) and [edit_list(edits, explanation.graph), edit_controls()]
+    board("summary", summary(growth, explanation.graph), changes, handlers=handlers)
+    inputs.relation_form(growth, explanation.graph)
+    if section := widgets.section("All edges", "edges"):
+        with section:
+            edge_list(explanation.graph)
+    if section := widgets.section("Export", "share"):
+        with section:
+            export_buttons(explanation, scene.view, None)

@@ -1,0 +1,59 @@
+"""Prove: PRover says whether a statement follows from facts and rules, and draws its proof."""
+
+import streamlit as st
+
+from hopscope.core.picture.figure import figure
+from hopscope.core.picture.header import header
+from hopscope.core.picture.scene import Scene
+from hopscope.core.picture.view import View
+from hopscope.core.systems.prover.problems import Problem
+from hopscope.dashboard.components import widgets
+from hopscope.dashboard.components.board import board
+from hopscope.dashboard.components.examples import current_id, examples_bar, start, unpack
+from hopscope.dashboard.state import address
+from hopscope.dashboard.state.edits import EDIT_HANDLERS
+from hopscope.dashboard.state.session import workspace
+from hopscope.dashboard.views.prove.inputs import statement_input, theory_form, with_statement
+from hopscope.dashboard.views.prove.panels import reading_panel, theory_panel
+from hopscope.dashboard.views.prove.sets import theories_of, theory_sets
+from hopscope.dashboard.views.question.context import current_edits
+from hopscope.dashboard.views.question.share import export_buttons
+from hopscope.dashboard.views.question.what_if import edit_controls
+
+sets = theory_sets()
+source = address.one_of("from", sets, "sample")
+theories = theories_of(source)
+theory = theories[current_id(list(theories), "theory", sets[source])]
+typed = ""
+if address.get("ask"):
+    statement, typed = unpack(address.get("ask"))
+    theory = Problem.ask(typed, statement)
+problem = with_statement(theory)
+examples_bar("Prove", "theory", "Write your own", sets, list(theories))
+
+if address.get("form"):
+    if packed := theory_form(problem, typed):
+        start(ask=packed)
+        st.rerun()
+else:
+    statement_input(theory, problem.queries[0].statement)
+    with widgets.errors_in_place():
+        system = workspace().prover()
+        explanation = system.explain(problem, current_edits())
+        scene = Scene(explanation, View("proof"))
+        board("header", header(explanation, scene.view, choices=False))
+        with st.container(key="split-question"):
+            picture, side = st.columns([5, 2])
+        with picture:
+            board("graph", figure(scene, {}, True), handlers=EDIT_HANDLERS, selected=address.get("select"))
+        with side:
+            name, container = widgets.tabs({"theory": "Theory", "reading": "Reading"})
+            with container:
+                if name == "reading":
+                    board("reading", reading_panel(system, problem, explanation))
+                else:
+                    controls = bool(explanation.edits) and edit_controls()
+                    board("theory", theory_panel(problem, explanation), controls, handlers=EDIT_HANDLERS)
+            if section := widgets.section("Export", "share"):
+                with section:
+                    export_buttons(explanation, scene.view, None)

@@ -1,0 +1,47 @@
+"""Take the current view away: as a file, or as a step of a tour."""
+
+from functools import partial
+
+import streamlit as st
+
+from hopscope.core.contract import Explanation
+from hopscope.core.export.files import FORMATS, export_explanation
+from hopscope.core.picture.view import View
+from hopscope.core.tours.stored import add_steps
+from hopscope.dashboard.components import widgets
+from hopscope.dashboard.components.board import notice
+from hopscope.dashboard.state.hosting import is_read_only
+from hopscope.dashboard.state.session import senses
+from hopscope.dashboard.views.question.context import Context
+
+
+def share_section(context: Context) -> None:
+    container = widgets.section("Export" if is_read_only() else "Export, or add to a tour", "share")
+    if not container:
+        return
+    with container:
+        export_buttons(context.explanation, context.scene.view, context.uncut)
+        if not is_read_only():
+            _tour_form(context)
+
+
+def export_buttons(explanation: Explanation, view: View, before: Explanation | None) -> None:
+    with st.container(horizontal=True, gap="xxsmall"):
+        for kind in FORMATS:
+            content = partial(export_explanation, explanation, kind, view, before, senses())
+            widgets.file_button(kind.upper(), f"explanation.{kind}", content)
+
+
+def _tour_form(context: Context) -> None:
+    with st.form("tour-step", border=False):
+        name = st.text_input("Tour", st.session_state.get("tour_name", "My tour"))
+        title = st.text_input("Title of the step")
+        caption = st.text_area("Caption", height=70)
+        if st.form_submit_button("Add this view"):
+            with widgets.errors_in_place():
+                add_steps(
+                    name,
+                    [context.setup.step(context.question, context.edits, context.scene.view, title, caption)],
+                )
+                st.session_state.tour_name = name
+                notice("Added. Play it or reorder it on the Tour page.")
