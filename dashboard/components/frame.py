@@ -16,6 +16,7 @@ from hopscope.core.runtime.files import ASSETS, source_text
 from hopscope.core.runtime.hub import MINILM, DownloadNeeded, HubModel, may_download
 from hopscope.core.runtime.progress import current_listener, listening
 from hopscope.dashboard.components.board import board, notice
+from hopscope.dashboard.components.way_out import offer_way_out
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.hosting import is_read_only, taking_turns
 
@@ -55,18 +56,7 @@ def framed(own_page: str = "") -> Iterator[None]:
             "The server could not do that." if is_read_only() and isinstance(error, OSError) else error,
             is_error=True,
         )
-        fresh = dict.fromkeys(("set", "model", "text", "weight"), "")
-        board(
-            "recover",
-            tag(
-                "div",
-                button("Start again", "go", own_page, {})
-                if own_page
-                else button("Back to the questions", "go", "browse", fresh),
-                button("Choose the data", "go", "data", fresh),
-                class_="hs-actions",
-            ),
-        )
+        offer_way_out(own_page)
     slot.empty()
 
 
