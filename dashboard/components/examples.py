@@ -12,7 +12,7 @@ from hopscope.core.picture.markup import button, tag
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.components.toolbar import title
 from hopscope.dashboard.state import address
-from hopscope.dashboard.views.question.context import PER_QUESTION
+from hopscope.dashboard.state.view import PER_QUESTION
 
 MAX_PACKED_LENGTH = 40_000
 """The server refuses a much longer address."""

@@ -18,7 +18,7 @@ from hopscope.dashboard.components.board import Handlers, board
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.hosting import is_read_only
 from hopscope.dashboard.state.session import Setup, workspace
-from hopscope.dashboard.views.question.context import PER_QUESTION
+from hopscope.dashboard.state.view import PER_QUESTION
 
 _TEXT_TITLES = {
     "flan-t5-large": "Flan-T5 large",

@@ -6,12 +6,15 @@ from typing import Any
 
 import streamlit as st
 
-from hopscope.core.contract import Edits, Triple
+from hopscope.core.contract import NO_EDITS, Edits, Triple
 from hopscope.core.explain.edits import loosely
 from hopscope.core.knowledge.relations import as_fact
 from hopscope.dashboard.components.board import Handlers
 from hopscope.dashboard.state import address
-from hopscope.dashboard.views.question.context import current_edits
+
+
+def current_edits() -> Edits:
+    return Edits.from_json(address.get("edits")) if address.get("edits") else NO_EDITS
 
 
 def history() -> list[str]:

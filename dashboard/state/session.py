@@ -1,6 +1,7 @@
 """What all viewers share, and the model and questions that this viewer has chosen."""
 
 import gc
+import inspect
 import os
 import threading
 from dataclasses import dataclass, replace
@@ -11,7 +12,6 @@ from typing import Self
 from hopscope.core.amr.propbank import Sense, find_senses
 from hopscope.core.analysis.report import Report
 from hopscope.core.analysis.runs import Run, load_run, run_file, saved_runs
-from hopscope.core.cli.arguments import WORKSPACE_OPTIONS
 from hopscope.core.contract import NO_EDITS, Edits, Explanation, Question
 from hopscope.core.contract.errors import InputError
 from hopscope.core.data.datasets import COMMONSENSEQA, DATASETS, Dataset, find_dataset
@@ -38,7 +38,8 @@ def workspace() -> Workspace:
 
 @lru_cache(maxsize=2)
 def _open(folder: Path) -> Workspace:
-    options = {name: os.environ.get(f"HOPSCOPE_{name.upper()}") for name in WORKSPACE_OPTIONS}
+    names = inspect.signature(Workspace).parameters.keys() - {"data"}
+    options = {name: os.environ.get(f"HOPSCOPE_{name.upper()}") for name in names}
     if options["dataset"] and find_dataset(options["dataset"]) not in DataFolder(folder).datasets:
         options["dataset"] = None  # The viewer has moved on to a folder without it.
     opened = Workspace(folder, **{name: value for name, value in options.items() if value})

@@ -19,7 +19,7 @@ from hopscope.dashboard.components.charts import Pick
 from hopscope.dashboard.components.toolbar import text_title, title, toolbar
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.session import Setup, senses
-from hopscope.dashboard.views.question.context import current_view
+from hopscope.dashboard.state.view import current_view
 
 GROUPS = {
     "only_first": "Only the first is right",

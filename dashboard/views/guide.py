@@ -9,7 +9,7 @@ from hopscope.dashboard.components.board import board, heading, show
 from hopscope.dashboard.components.toolbar import title, toolbar
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.session import Setup, senses
-from hopscope.dashboard.views.question.context import VIEW_HANDLERS, current_view
+from hopscope.dashboard.state.view import VIEW_HANDLERS, current_view
 
 STORIES = {
     "acp": (

@@ -17,7 +17,7 @@ from hopscope.dashboard.components.toolbar import title, toolbar
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.hosting import is_read_only
 from hopscope.dashboard.state.session import Setup, workspace
-from hopscope.dashboard.views.question.context import VIEW_HANDLERS, current_view
+from hopscope.dashboard.state.view import VIEW_HANDLERS, current_view
 
 
 def play(steps: list[Step]) -> None:

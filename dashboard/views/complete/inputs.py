@@ -18,7 +18,8 @@ from hopscope.dashboard.components.ask_form import submit_with_consent
 from hopscope.dashboard.components.board import Handlers
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state import edits as editing
-from hopscope.dashboard.views.question.context import PER_QUESTION, current_edits
+from hopscope.dashboard.state.edits import current_edits
+from hopscope.dashboard.state.view import PER_QUESTION
 
 COUNTS = {str(count): str(count) for count in (2, 3, 5)}
 _FIRST_EXAMPLE = next(iter(EXAMPLES))

@@ -11,15 +11,15 @@ from hopscope.core.systems.comet.facts import shown
 from hopscope.core.systems.comet.growth import EXAMPLES
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board
+from hopscope.dashboard.components.changes import edit_controls, edit_list
 from hopscope.dashboard.components.toolbar import title
 from hopscope.dashboard.state import address
-from hopscope.dashboard.state.edits import EDIT_HANDLERS
+from hopscope.dashboard.state.edits import EDIT_HANDLERS, current_edits
 from hopscope.dashboard.state.session import workspace
+from hopscope.dashboard.state.view import VIEW_HANDLERS, view_in_address
 from hopscope.dashboard.views.complete import inputs
 from hopscope.dashboard.views.complete.panels import edge_list, summary
-from hopscope.dashboard.views.question.context import VIEW_HANDLERS, current_edits, view_in_address
 from hopscope.dashboard.views.question.share import export_buttons
-from hopscope.dashboard.views.question.what_if import edit_controls, edit_list
 
 handlers = {**VIEW_HANDLERS, **EDIT_HANDLERS, **inputs.HANDLERS}
 examples = (button(shown(subject), "start", subject, kind) for subject, kind in EXAMPLES.items())

@@ -12,7 +12,7 @@ from hopscope.core.systems.comet.data import ATOMIC, BASE_OF
 from hopscope.core.systems.comet.growth import Growth
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board
-from hopscope.dashboard.views.question.context import VIEW_HANDLERS
+from hopscope.dashboard.state.view import VIEW_HANDLERS
 
 
 def summary(growth: Growth, graph: Graph) -> Markup:

@@ -24,7 +24,7 @@ from hopscope.dashboard.components import question_list, widgets
 from hopscope.dashboard.components.board import board, notice
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.session import Setup, senses, workspace
-from hopscope.dashboard.views.question.context import PER_QUESTION, VIEW_HANDLERS, current_view
+from hopscope.dashboard.state.view import PER_QUESTION, VIEW_HANDLERS, current_view
 
 _rationales = lru_cache(maxsize=2)(read_rationales)
 

@@ -8,7 +8,8 @@ from hopscope.core.models.base import HeatMap
 from hopscope.core.picture.markup import action, join, lights, shorten, tag
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board
-from hopscope.dashboard.views.question.context import VIEW_HANDLERS, Context
+from hopscope.dashboard.state.view import VIEW_HANDLERS
+from hopscope.dashboard.views.question.context import Context
 from hopscope.dashboard.views.question.neighbours import neighbours_section
 
 MAX_SIDE, ROW_NAME_WIDTH = 18, 180

@@ -13,9 +13,10 @@ from hopscope.dashboard.components.board import board, show
 from hopscope.dashboard.components.toolbar import flan_note, toolbar
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.ahead import catch_up, explain_ahead
-from hopscope.dashboard.state.edits import EDIT_HANDLERS
+from hopscope.dashboard.state.edits import EDIT_HANDLERS, current_edits
 from hopscope.dashboard.state.session import Setup, senses
-from hopscope.dashboard.views.question.context import PER_QUESTION, VIEW_HANDLERS, Context, current_edits
+from hopscope.dashboard.state.view import PER_QUESTION, VIEW_HANDLERS
+from hopscope.dashboard.views.question.context import Context
 from hopscope.dashboard.views.question.inside import inside_tab
 from hopscope.dashboard.views.question.what_if import what_if_tab
 from hopscope.dashboard.views.question.why import why_tab

@@ -16,7 +16,8 @@ from hopscope.dashboard.components.board import board
 from hopscope.dashboard.components.frame import allow_download
 from hopscope.dashboard.state.edits import EDIT_HANDLERS
 from hopscope.dashboard.state.hosting import is_read_only
-from hopscope.dashboard.views.question.context import VIEW_HANDLERS, Context
+from hopscope.dashboard.state.view import VIEW_HANDLERS
+from hopscope.dashboard.views.question.context import Context
 
 
 def suggestions_board(context: Context) -> None:

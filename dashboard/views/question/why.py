@@ -22,7 +22,8 @@ from hopscope.dashboard.components.question_list import cause_chips
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.edits import EDIT_HANDLERS
 from hopscope.dashboard.state.session import workspace
-from hopscope.dashboard.views.question.context import VIEW_HANDLERS, Context, light
+from hopscope.dashboard.state.view import VIEW_HANDLERS, light
+from hopscope.dashboard.views.question.context import Context
 from hopscope.dashboard.views.question.notes import notes_section
 from hopscope.dashboard.views.question.share import share_section
 

@@ -13,14 +13,14 @@ from hopscope.core.systems.srlgrn.problems import Problem
 from hopscope.core.systems.srlgrn.reader import missing_models
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board
+from hopscope.dashboard.components.changes import changes_board
 from hopscope.dashboard.components.examples import current_id, examples_bar, start, unpack
 from hopscope.dashboard.components.frame import quietly
 from hopscope.dashboard.state import address
-from hopscope.dashboard.state.edits import EDIT_HANDLERS
+from hopscope.dashboard.state.edits import EDIT_HANDLERS, current_edits
 from hopscope.dashboard.state.session import workspace
-from hopscope.dashboard.views.question.context import VIEW_HANDLERS, current_edits, view_in_address
+from hopscope.dashboard.state.view import VIEW_HANDLERS, view_in_address
 from hopscope.dashboard.views.question.share import export_buttons
-from hopscope.dashboard.views.question.what_if import changes_board
 from hopscope.dashboard.views.read.inputs import ask_form
 from hopscope.dashboard.views.read.panels import answer_notes, chain_panel, paragraphs_panel
 from hopscope.dashboard.views.read.sets import problem_sets, problems_of

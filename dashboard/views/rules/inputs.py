@@ -19,8 +19,9 @@ from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import Handlers, heading, show
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state import edits as editing
+from hopscope.dashboard.state.edits import current_edits
 from hopscope.dashboard.state.session import workspace
-from hopscope.dashboard.views.question.context import PER_QUESTION, current_edits
+from hopscope.dashboard.state.view import PER_QUESTION
 
 LISTED_ENTITIES = 500
 

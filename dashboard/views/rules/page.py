@@ -11,13 +11,13 @@ from hopscope.core.systems.rnnlogic.picture import shown_choice
 from hopscope.core.systems.rnnlogic.system import RuleSystem
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board
+from hopscope.dashboard.components.changes import edit_controls, edit_list
 from hopscope.dashboard.components.toolbar import title
 from hopscope.dashboard.state import address
+from hopscope.dashboard.state.edits import current_edits
 from hopscope.dashboard.state.hosting import is_read_only
 from hopscope.dashboard.state.session import workspace
-from hopscope.dashboard.views.question.context import current_edits
 from hopscope.dashboard.views.question.share import export_buttons
-from hopscope.dashboard.views.question.what_if import edit_controls, edit_list
 from hopscope.dashboard.views.rules import inputs, panels
 
 

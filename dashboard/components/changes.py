@@ -1,0 +1,104 @@
+"""The viewer's edits, the answer before and after them, and the buttons that take them back."""
+
+from collections.abc import Iterator
+
+from markupsafe import Markup
+
+from hopscope.core.contract import Edits, Explanation, Graph, Path, Triple
+from hopscope.core.explain.verdict import percent, points
+from hopscope.core.picture.evidence import path_item
+from hopscope.core.picture.markup import button, cells, join, table, tag
+from hopscope.dashboard.components.board import board
+from hopscope.dashboard.state import address
+from hopscope.dashboard.state import edits as editing
+from hopscope.dashboard.state.view import VIEW_HANDLERS
+
+MIN_ATTENTION_GAIN = 0.005
+
+
+def changes_board(explanation: Explanation, original: Explanation | None) -> None:
+    """The edits made, the answer before and after them, and the buttons that take them back."""
+    part = "a sentence" if "sentences" in explanation.stages else "an edge or a node"
+    hint = tag("p", f"Click {part} in the graph to cut it. The real model runs again.")
+    changes = original and [
+        edit_list(explanation.edits, explanation.graph),
+        _before_and_after(original, explanation),
+    ]
+    board("what-if", changes or hint, edit_controls(), handlers={**VIEW_HANDLERS, **editing.EDIT_HANDLERS})
+
+
+def edit_controls() -> Markup:
+    return tag(
+        "div",
+        button("Undo", "undo", disabled=not editing.history()),
+        button("Reset", "reset", disabled=not address.get("edits") and not address.get("weight")),
+        class_="hs-actions",
+    )
+
+
+def _listed(edits: Edits, graph: Graph) -> Iterator[tuple[str, str, int | None]]:
+    for field, verb in (
+        ("remove", "Cut"),
+        ("add", "Added"),
+        ("remove_nodes", "Cut the node"),
+        ("remove_relations", "Switched off"),
+        ("remove_rules", "Switched off the rule"),
+    ):
+        for place, item in enumerate(getattr(edits, field)):
+            name = graph.name(item) if isinstance(item, Triple) else item.replace("_", " ")
+            yield f"{verb} {name}", field, place
+    for field, text in (
+        ("amr", "Edited the AMR"),
+        ("question", "Reworded the question"),
+        ("choices", "Reworded the choices"),
+    ):
+        if getattr(edits, field):
+            yield text, field, None
+
+
+def edit_list(edits: Edits, graph: Graph) -> Markup:
+    return join(
+        tag(
+            "div",
+            tag("span", text),
+            button("×", "revert", field, place, aria_label=f"Take back: {text}"),
+            class_="hs-item",
+        )
+        for text, field, place in _listed(edits, graph)
+    )
+
+
+def _before_and_after(before: Explanation, after: Explanation) -> Markup:
+    rows = []
+    for old, new in zip(before.choices, after.choices, strict=True):
+        was, now = old.probability or 0, new.probability or 0
+        shown = (
+            tag("b" if e.prediction == new.label else "span", percent(p))
+            for e, p in ((before, was), (after, now))
+        )
+        name = new.text if old.text == new.text else f"{old.text} → {new.text}"
+        rows.append(tag("tr", cells(f"{new.label} {name}", *shown, points(now - was))))
+    earlier = {
+        (choice.label, path.edges): path.attention for choice in before.choices for path in choice.paths
+    }
+    gains = [
+        (gain, label, path)
+        for label in dict.fromkeys((after.prediction, before.prediction))
+        for path in after.choice(label).paths
+        if (gain := path.attention - earlier.get((label, path.edges), 0)) >= MIN_ATTENTION_GAIN
+    ]
+    # Where one graph serves all choices, the old and the new answer may list the same path.
+    distinct: dict[object, Path] = {}
+    for *_, path in sorted(gains, key=lambda found: -found[0]):
+        distinct.setdefault(path.edges, path)
+    rising = [path_item(after, path) for path in list(distinct.values())[:2]]
+    none = tag(
+        "p",
+        "No path to the old or the new answer gained attention. A choice also rises when another falls.",
+        class_="hs-muted",
+    )
+    return join(
+        table(["Choice", "Before", "After", "Points"], rows, "numbers tight"),
+        tag("h3", "Paths that took over"),
+        tag("div", rising, class_="hs-paths") if rising else none,
+    )
