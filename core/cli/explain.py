@@ -56,7 +56,8 @@ def explain(options: Namespace) -> Result:
 
 
 def export(options: Namespace) -> Result:
-    from hopscope.core.export.files import export_explanation, export_format
+    from hopscope.core.export.files import export_format, export_scene
+    from hopscope.core.picture.scene import Scene
     from hopscope.core.tours.steps import first_view
 
     kind = export_format(options.output)
@@ -69,7 +70,7 @@ def export(options: Namespace) -> Result:
         )
     view = replace(first_view(workspace, explanation.question), stage=options.stage, measure=options.width)
     token = revealed.set(options.reveal)
-    content = export_explanation(explanation, kind, view, senses=find_senses(workspace.data))
+    content = export_scene(Scene(explanation, view), kind, find_senses(workspace.data))
     revealed.reset(token)
     with replacing(options.output) as draft:
         draft.write_bytes(content)

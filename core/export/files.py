@@ -45,19 +45,16 @@ def export_format(path: Path) -> str:
     return kind
 
 
-def export_explanation(
-    explanation: Explanation,
-    kind: str,
-    view: View | None = None,
-    before: Explanation | None = None,
-    senses: Mapping[str, Sense] | None = None,
-) -> bytes:
-    """`before` is the same graph with no edges cut or added, as in `Scene`."""
+def export_explanation(explanation: Explanation, kind: str) -> bytes:
+    return export_scene(Scene(explanation, View()), kind, {})
+
+
+def export_scene(scene: Scene, kind: str, senses: Mapping[str, Sense]) -> bytes:
+    explanation = scene.explanation
     if kind == "json":
         return json.dumps(mask_all(asdict(explanation))).encode()
-    scene = Scene(explanation, view or View(), before)
     if kind == "html":
-        return _page(explanation.question.text, [_explorable(scene, before, senses or {})]).encode()
+        return _page(explanation.question.text, [_explorable(scene, scene._before, senses)]).encode()
     if kind == "svg":
         return standalone_svg(scene).encode()
     import vl_convert

@@ -12,6 +12,7 @@ from hopscope.core.systems.comet.growth import EXAMPLES
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.components.changes import edit_controls, edit_list
+from hopscope.dashboard.components.export_buttons import export_buttons
 from hopscope.dashboard.components.toolbar import title
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.edits import EDIT_HANDLERS, current_edits
@@ -19,7 +20,6 @@ from hopscope.dashboard.state.session import workspace
 from hopscope.dashboard.state.view import VIEW_HANDLERS, view_in_address
 from hopscope.dashboard.views.complete import inputs
 from hopscope.dashboard.views.complete.panels import edge_list, summary
-from hopscope.dashboard.views.question.share import export_buttons
 
 handlers = {**VIEW_HANDLERS, **EDIT_HANDLERS, **inputs.HANDLERS}
 examples = (button(shown(subject), "start", subject, kind) for subject, kind in EXAMPLES.items())
@@ -60,4 +60,4 @@ with side:
             edge_list(explanation.graph)
     if section := widgets.section("Export", "share"):
         with section:
-            export_buttons(explanation, scene.view, None)
+            export_buttons(scene)

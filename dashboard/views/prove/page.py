@@ -11,13 +11,13 @@ from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.components.changes import edit_controls
 from hopscope.dashboard.components.examples import current_id, examples_bar, start, unpack
+from hopscope.dashboard.components.export_buttons import export_buttons
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.edits import EDIT_HANDLERS, current_edits
 from hopscope.dashboard.state.session import workspace
 from hopscope.dashboard.views.prove.inputs import statement_input, theory_form, with_statement
 from hopscope.dashboard.views.prove.panels import reading_panel, theory_panel
 from hopscope.dashboard.views.prove.sets import theories_of, theory_sets
-from hopscope.dashboard.views.question.share import export_buttons
 
 sets = theory_sets()
 source = address.one_of("from", sets, "sample")
@@ -55,4 +55,4 @@ else:
                     board("theory", theory_panel(problem, explanation), controls, handlers=EDIT_HANDLERS)
             if section := widgets.section("Export", "share"):
                 with section:
-                    export_buttons(explanation, scene.view, None)
+                    export_buttons(scene)

@@ -1,17 +1,12 @@
 """Take the current view away: as a file, or as a step of a tour."""
 
-from functools import partial
-
 import streamlit as st
 
-from hopscope.core.contract import Explanation
-from hopscope.core.export.files import FORMATS, export_explanation
-from hopscope.core.picture.view import View
 from hopscope.core.tours.stored import add_steps
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import notice
+from hopscope.dashboard.components.export_buttons import export_buttons
 from hopscope.dashboard.state.hosting import is_read_only
-from hopscope.dashboard.state.session import senses
 from hopscope.dashboard.views.question.context import Context
 
 
@@ -20,16 +15,9 @@ def share_section(context: Context) -> None:
     if not container:
         return
     with container:
-        export_buttons(context.explanation, context.scene.view, context.uncut)
+        export_buttons(context.scene)
         if not is_read_only():
             _tour_form(context)
-
-
-def export_buttons(explanation: Explanation, view: View, before: Explanation | None) -> None:
-    with st.container(horizontal=True, gap="xxsmall"):
-        for kind in FORMATS:
-            content = partial(export_explanation, explanation, kind, view, before, senses())
-            widgets.file_button(kind.upper(), f"explanation.{kind}", content)
 
 
 def _tour_form(context: Context) -> None:

@@ -15,12 +15,12 @@ from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.components.changes import changes_board
 from hopscope.dashboard.components.examples import current_id, examples_bar, start, unpack
+from hopscope.dashboard.components.export_buttons import export_buttons
 from hopscope.dashboard.components.frame import quietly
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.edits import EDIT_HANDLERS, current_edits
 from hopscope.dashboard.state.session import workspace
 from hopscope.dashboard.state.view import VIEW_HANDLERS, view_in_address
-from hopscope.dashboard.views.question.share import export_buttons
 from hopscope.dashboard.views.read.inputs import ask_form
 from hopscope.dashboard.views.read.panels import answer_notes, chain_panel, paragraphs_panel
 from hopscope.dashboard.views.read.sets import problem_sets, problems_of
@@ -69,7 +69,7 @@ else:
                 board("chain", chain_panel(problem, explanation, found, label), handlers=handlers)
         if (section := widgets.section("Export", "share")) and with_effects:
             with section:
-                export_buttons(explanation, scene.view, before)
+                export_buttons(scene)
     if not with_effects:
         with quietly():
             system.explain(problem, edits)

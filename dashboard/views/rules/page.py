@@ -12,12 +12,12 @@ from hopscope.core.systems.rnnlogic.system import RuleSystem
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.components.changes import edit_controls, edit_list
+from hopscope.dashboard.components.export_buttons import export_buttons
 from hopscope.dashboard.components.toolbar import title
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.edits import current_edits
 from hopscope.dashboard.state.hosting import is_read_only
 from hopscope.dashboard.state.session import workspace
-from hopscope.dashboard.views.question.share import export_buttons
 from hopscope.dashboard.views.rules import inputs, panels
 
 
@@ -65,7 +65,7 @@ def show_answers(system: RuleSystem, head: str, relation: str) -> None:
             board("edits", edit_list(edits, explanation.graph), edit_controls(), handlers=handlers)
         if is_answered and (section := widgets.section("Export", "share")):
             with section:
-                export_buttons(explanation, scene.view, None)
+                export_buttons(scene)
 
 
 chosen, is_uploading = address.get("graph", FAMILY), bool(address.get("form")) and not is_read_only()
