@@ -33,12 +33,10 @@ def find_parser(given: Path | str | None) -> Path | None:
     if not given:
         return None
     path = work_folder() / RELEASE.path if given == NAME else Path(given).expanduser()
+    if given == NAME and not path.exists():
+        raise InputError("amrlib's parser is not here yet", "get it with `hopscope fetch-parser`")
     if not path.exists():
-        raise InputError(
-            "amrlib's parser is not here yet; get it with `hopscope fetch-parser`"
-            if given == NAME
-            else f"{path} does not exist"
-        )
+        raise InputError(f"{path} does not exist")
     if path.is_dir():
         _check_kind(path)
     return path

@@ -85,7 +85,7 @@ def read_predictions(path: Path, questions: Sequence[Question]) -> Import:
     if not rows:
         seen = f" (it has {some_of(unknown, 2)})" if unknown else ""
         raise InputError(
-            f"{path.name} has no id of these questions{seen}; for another split, give --questions"
+            f"{path.name} has no id of these questions{seen}", "for another split, give --questions"
         )
 
     first_index = _first_index(rows, path)

@@ -123,7 +123,7 @@ def check_run_name(name: str, overwrite: bool) -> None:
     if checked_name(name).lower() in (*model_names(), *TEXT_MODELS):
         raise InputError(f"{name!r} is a model's name; choose another for the run")
     if run_file(name).exists() and not overwrite:
-        raise InputError(f"a run named {name!r} exists; choose another name, or replace it with --overwrite")
+        raise InputError(f"a run named {name!r} exists; choose another name", "--overwrite replaces it")
 
 
 def save_run(run: Run, name: str, overwrite: bool = False) -> Run:

@@ -32,7 +32,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (HopscopeError, OSError) as error:
-        print("hopscope:", " ".join(str(error).split()), file=sys.stderr)
+        advice = error.advice if isinstance(error, HopscopeError) else ""
+        message = f"{error}; {advice}" if advice else str(error)
+        print("hopscope:", " ".join(message.split()), file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
         return 130

@@ -2,7 +2,14 @@
 
 
 class HopscopeError(Exception):
-    """Something that the user can put right."""
+    """Something that the user can put right.
+
+    The message suits any reader. Flags and commands go in `advice`, which only the command line prints.
+    """
+
+    def __init__(self, cause: str, advice: str = "") -> None:
+        super().__init__(cause)
+        self.advice = advice
 
 
 class InputError(HopscopeError):

@@ -17,4 +17,4 @@ def require_fetched(data: DataFolder, pattern: str, name: str) -> Path:
     if found := find_fetched(data, pattern):
         return found
     place = "the sample" if data.is_sample else data.path
-    raise InputError(f"{place} has no {pattern}; run `hopscope fetch-data {name}`, or give --data DIR")
+    raise InputError(f"{place} has no {pattern}", f"run `hopscope fetch-data {name}`, or give --data DIR")

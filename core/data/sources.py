@@ -26,11 +26,13 @@ class DataFolder:
 
     def require(self, pattern: str) -> Path:
         if not self.path.is_dir():
-            raise InputError(f"the data folder {self.path} does not exist; give --data DIR, or --data sample")
+            raise InputError(
+                f"the data folder {self.path} does not exist", "give --data DIR, or --data sample"
+            )
         if found := self.find_all(pattern):
             return found[0]
-        hint = "; get the real data with `hopscope prepare --download`" if self.is_sample else ""
-        raise InputError(f"{'the sample' if self.is_sample else self.path} has no {pattern}{hint}")
+        advice = "get the real data with `hopscope prepare --download`" if self.is_sample else ""
+        raise InputError(f"{'the sample' if self.is_sample else self.path} has no {pattern}", advice)
 
     def split(self, name: str) -> Path:
         return self.require(self.dataset.pattern.format(name))

@@ -41,7 +41,7 @@ def corpus_files(path: Path) -> list[Path]:
         return [path]
     if not path.is_dir():
         raise InputError(
-            f"there is no corpus at {path}; give --corpus FOLDER, or run `hopscope prepare --download`"
+            f"there is no corpus at {path}", "give --corpus FOLDER, or run `hopscope prepare --download`"
         )
     files = sorted(file for file in path.rglob("*") if _is_text(file.relative_to(path)) and file.is_file())
     # The rest of WordNet's folder is its indexes.

@@ -48,7 +48,7 @@ def load_model(name: str) -> tuple[GraphModel, str]:
         return new_model(name, {}).eval(), code_version(name)
     with reading_checkpoint(path) as card:
         if card["architecture"] == TEXT_ALONE:
-            raise InputError(f"{name} has no graph model; give it as --text-model")
+            raise InputError(f"{name} has no graph model", "give it as --text-model")
         model = new_model(card["architecture"], card["settings"])
         model.load_state_dict(graph_weights(path))
     return model.eval(), digest(file_digest(path), code_version(card["architecture"]))
@@ -67,7 +67,7 @@ def encoder_weights(path: Path) -> dict[str, Tensor]:
 def encoder_settings(path: Path) -> EncoderSettings:
     with reading_checkpoint(path) as card:
         if "encoder" not in card:
-            raise InputError(f"{path} has no text encoder; give it as --model")
+            raise InputError(f"{path} has no text encoder", "give it as --model")
         return read_settings(EncoderSettings, card["encoder"], "the encoder")
 
 

@@ -60,7 +60,7 @@ def train_network(network: CometNetwork, facts: Sequence[Fact], state_file: Path
     trained = [tensor for tensor in network.parameters() if tensor.requires_grad]
     optimizer = torch.optim.AdamW(trained, network.settings.learning_rate, betas=(0.9, 0.98), fused=True)
     if not (plan := plan_batches(network, facts)):
-        raise InputError("no fact is as confident as the passes ask; try --set passes=[0]")
+        raise InputError("no fact is as confident as the passes ask", "try --set passes=[0]")
     snapshots = [*range(SNAPSHOT_STEPS, len(plan), SNAPSHOT_STEPS), len(plan)][-network.settings.averaged :]
 
     def add_snapshot(*_: object) -> None:

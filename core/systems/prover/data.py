@@ -87,7 +87,7 @@ def read_problems(path: Path) -> list[Problem]:
 def _problem(record: Record, meta: Record, paraphrases: list[Paraphrase]) -> Problem:
     if "NatLang" in record["id"] and not paraphrases:
         raise InputError(
-            "NatLang needs its turk-questions mappings beside it; run `hopscope fetch-data ruletaker`"
+            "NatLang needs its turk-questions mappings beside it", "run `hopscope fetch-data ruletaker`"
         )
     if paraphrases:
         sentences = [" ".join(paraphrase.text.split()) for paraphrase in paraphrases]

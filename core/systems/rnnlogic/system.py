@@ -96,7 +96,9 @@ class RuleSystem:
         # One that the rules can read off the graph tests nothing.
         asked = asked[~np.isin(edge_codes(training, *asked.T), edge_codes(training, *training.facts.T))]
         if not len(asked):
-            raise InputError("there are no held-out triples to rank; give a file of them as --questions FILE")
+            raise InputError(
+                "there are no held-out triples to rank", "give a file of them as --questions FILE"
+            )
         return evaluate_rules(training, self.rules, asked, rest)
 
     def _explain(self, head: str, relation: str, edits: Edits, answer: str, rule: str) -> Explanation:
