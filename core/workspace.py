@@ -14,11 +14,13 @@ from hopscope.core.analysis.report import Report
 from hopscope.core.analysis.runs import Run, SavedScores, evaluate, load_run, run_file, save_run, saved_runs
 from hopscope.core.contract import NO_EDITS, Edits, Explanation, Question
 from hopscope.core.contract.errors import InputError
+from hopscope.core.data.fields import Fields
 from hopscope.core.data.questions import read_questions
 from hopscope.core.data.sources import choose_data
 from hopscope.core.explain.case import Case, System
 from hopscope.core.explain.contrast import Contrast, contrast
 from hopscope.core.explain.faithfulness import Faithfulness, measure_faithfulness
+from hopscope.core.knowledge.own_graph import OwnGraph
 from hopscope.core.models.checkpoints import load_model
 from hopscope.core.models.joint.scorer import TunedScorer
 from hopscope.core.models.reasoner import Reasoner, Tools
@@ -64,17 +66,19 @@ class Workspace:
         corpus: Path | str | None = None,
         dataset: str | None = None,
         roles: Path | str | None = None,
+        fields: Fields | str | None = None,
     ) -> None:
         """`graph` is a table of triples to use in place of ConceptNet; `corpus` is text to retrieve from.
 
-        `roles` is a role tagger from `train roles`.
+        `roles` is a role tagger from `train roles`. `fields` names the graph's head, relation and tail.
         """
         self.data = choose_data(data, dataset)
         files = [Path(path).expanduser() if path else None for path in (graph, corpus, roles)]
         for path in filter(None, files):
             if not path.exists():
                 raise InputError(f"{path} does not exist")
-        self.tools = Tools(self.data, choose_device(device), find_parser(parser), *files)
+        own = OwnGraph(files[0], fields) if files[0] else None
+        self.tools = Tools(self.data, choose_device(device), find_parser(parser), own, *files[1:])
         self._kept: dict[tuple[object, ...], Any] = {}
         self._lock = threading.RLock()
         self.case = lru_cache(maxsize=64)(Case.open)
@@ -87,10 +91,10 @@ class Workspace:
         """Raise InputError unless the data folder's questions and ConceptNet can be read."""
         _ = self.dev, self.tools.store()
 
-    def questions(self, given: Questions = None) -> list[Question]:
+    def questions(self, given: Questions = None, fields: Fields | None = None) -> list[Question]:
         if given is None:
             return self.dev
-        return read_questions(given) if isinstance(given, str | Path) else list(given)
+        return read_questions(given, fields) if isinstance(given, str | Path) else list(given)
 
     def question(self, wanted: Question | str, among: Questions = None) -> Question:
         if isinstance(wanted, Question):
@@ -270,9 +274,14 @@ class Workspace:
         return measure_faithfulness(system, covered(system, self.questions(questions)))
 
     def import_predictions(
-        self, path: Path | str, name: str, questions: Questions = None, overwrite: bool = False
+        self,
+        path: Path | str,
+        name: str,
+        questions: Questions = None,
+        overwrite: bool = False,
+        fields: Fields | None = None,
     ) -> Import:
-        imported = read_predictions(Path(path), self.questions(questions))
+        imported = read_predictions(Path(path), self.questions(questions), fields)
         imported.run = save_run(imported.run, name, overwrite)
         return imported
 

@@ -14,6 +14,7 @@ from hopscope.core.analysis.imported_paths import read_paths
 from hopscope.core.analysis.runs import Outcome, Run
 from hopscope.core.contract import Question
 from hopscope.core.contract.errors import InputError
+from hopscope.core.data.fields import Fields
 from hopscope.core.data.questions import find_label
 from hopscope.core.data.text_files import (
     SEPARATORS,
@@ -68,7 +69,7 @@ def some_of(ids: Sequence[str], count: int = 10) -> str:
     return ", ".join(ids[:count]) + (f" and {len(ids) - count:,} more" if len(ids) > count else "")
 
 
-def read_predictions(path: Path, questions: Sequence[Question]) -> Import:
+def read_predictions(path: Path, questions: Sequence[Question], fields: Fields | None = None) -> Import:
     known = {question.id.lower(): question for question in questions} | {q.id: q for q in questions}
     rows: list[tuple[int, Record, Question]] = []
     unknown = []

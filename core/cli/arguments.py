@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from hopscope.core.contract.errors import InputError
 
-WORKSPACE_OPTIONS = ("device", "parser", "graph", "corpus", "roles", "dataset")
+WORKSPACE_OPTIONS = ("device", "parser", "graph", "corpus", "roles", "dataset", "fields")
 """Those that go to `Workspace` as they are, beside `--data`."""
 DATA_TO_FETCH = {
     "hotpotqa": "systems.srlgrn.data:DEV_DOWNLOADS",
@@ -36,7 +36,14 @@ def _add_shared(parser: ArgumentParser, default: object = None) -> None:
         "--device", default=default, help="cuda, mps or cpu (default: the first that is there)"
     )
     parser.add_argument(
-        "--graph", metavar="FILE", default=default, help="a CSV of triples, in place of ConceptNet"
+        "--graph", metavar="FILE", default=default, help="a file of triples, in place of ConceptNet"
+    )
+    parser.add_argument(
+        "--field",
+        action="append",
+        metavar="ROLE=NAME",
+        default=default,
+        help="the field to read for a role, in --questions, --graph or an imported file; may repeat",
     )
     parser.add_argument(
         "--corpus",
@@ -78,7 +85,7 @@ def _add_system(parser: ArgumentParser, text_model: str | None = None) -> None:
 
 def _add_questions(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--questions", type=Path, metavar="FILE", help="JSON Lines or CSV, in place of the dev set"
+        "--questions", type=Path, metavar="FILE", help="a file of questions, in place of the dev set"
     )
 
 
@@ -173,7 +180,9 @@ def build_parser() -> ArgumentParser:
     _add_checkpoint(faithfulness)
 
     importing = command("import", "cli.analyse:import_predictions", "read another model's predictions")
-    importing.add_argument("file", type=Path, metavar="FILE", help="leaderboard CSV, or JSON Lines")
+    importing.add_argument(
+        "file", type=Path, metavar="FILE", help="answers or scores by question id, or an evaluation log"
+    )
     importing.add_argument("--name", required=True, help="use it later as --model NAME or --text-model NAME")
     importing.add_argument("--overwrite", action="store_true", help="replace a run of that name")
     _add_questions(importing)

@@ -17,6 +17,7 @@ from hopscope.core.knowledge.relations import as_fact
 def read_inputs(options: Namespace) -> None:
     """Replaces `questions` with the file's, and adds `asked` and `edits` for commands on one question."""
     find_parser(options.parser)
+    options.fields = None
     for path in filter(None, (options.graph, getattr(options, "file", None))):
         check_size(Path(path))
     if hand_over(options):

@@ -6,6 +6,7 @@ from typing import Any
 from hopscope.core.contract import LABELS, Choice, Question
 from hopscope.core.contract.errors import InputError
 from hopscope.core.contract.question import tidy
+from hopscope.core.data.fields import Fields
 from hopscope.core.data.text_files import (
     Record,
     at_line,
@@ -22,7 +23,7 @@ ANSWER_FIELDS = ("answerkey", "answer", "correctanswer", "gold", "label")
 CHOICE_PREFIXES = ("", "choice", "option")
 
 
-def read_questions(path: Path | str) -> list[Question]:
+def read_questions(path: Path | str, fields: Fields | None = None) -> list[Question]:
     path = Path(path)
     text = read_text(path)
     if not text.strip():

@@ -120,10 +120,13 @@ NO_STORE = Store({"starts": np.zeros(1, np.int64), "names": np.zeros(0, np.uint8
 
 
 def open_store(
-    dump: Path, all_relations: bool = False, read: Callable[[Path], pa.Table] = read_dump
+    dump: Path, all_relations: bool = False, read: Callable[[Path], pa.Table] = read_dump, *how: object
 ) -> Store:
-    """The store for this dump. It is built on first use, and again if it is damaged."""
-    version = digest(_FORMAT, content_hash(dump))
+    """The store for this dump. It is built on first use, and again if it is damaged.
+
+    `how` is whatever else decides what `read` gives.
+    """
+    version = digest(_FORMAT, content_hash(dump), *how)
     folder = cache_folder() / "conceptnet" / version
     try:
         return _load(folder, all_relations)

@@ -13,9 +13,8 @@ from hopscope.core.arrays import Array
 from hopscope.core.contract import Edge, Graph, Question
 from hopscope.core.contract.errors import InputError
 from hopscope.core.data.sources import DataFolder
-from hopscope.core.knowledge.dump import read_dump
+from hopscope.core.knowledge.own_graph import OwnGraph
 from hopscope.core.knowledge.store import NO_STORE, Store, open_store
-from hopscope.core.knowledge.triples import read_triples
 from hopscope.core.models.base import GraphModel, Variant
 from hopscope.core.models.encoder import SentenceEncoder
 from hopscope.core.models.joint.scorer import TunedScorer
@@ -46,20 +45,25 @@ class Tools:
         data: DataFolder,
         device: torch.device,
         parser: Path | None = None,
-        graph: Path | None = None,
+        graph: OwnGraph | None = None,
         corpus: Path | None = None,
         roles: Path | None = None,
     ) -> None:
         self.data, self.device, self.encoder = data, device, SentenceEncoder(device)
         self._parser_checkpoint = parser or CHECKPOINTS / "amr-parser.safetensors"
         self.graph, self._corpus, self._roles = graph, corpus, roles
-        self._open_store = lru_cache(maxsize=2)(lambda stamp, *arguments: open_store(*arguments))
+        self._open_store = lru_cache(maxsize=2)(self._read_store)
         self._open_parser = lru_cache(maxsize=1)(lambda stamp, path: Parser(path, device))
 
     def store(self, all_relations: bool = False) -> Store:
         """Opened again if its file has changed."""
-        path, read = (self.graph, read_triples) if self.graph else (self.data.conceptnet, read_dump)
-        return self._open_store(file_stamp(path), path, all_relations, read)
+        path = self.graph.path if self.graph else self.data.conceptnet
+        return self._open_store(file_stamp(path), all_relations)
+
+    def _read_store(self, stamp: str, all_relations: bool) -> Store:
+        if self.graph:
+            return self.graph.store(all_relations)
+        return open_store(self.data.conceptnet, all_relations)
 
     @property
     def parser(self) -> Parser:
