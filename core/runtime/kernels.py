@@ -1,4 +1,4 @@
-"""The fastest matrix products that a device offers."""
+"""Arithmetic that is fast and repeatable on each kind of device."""
 
 import os
 from typing import TypeVar
@@ -16,9 +16,24 @@ os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
 def has_bfloat16(device: torch.device) -> bool:
     """Whether the hardware computes in it. Where it is emulated, it is slower than float32."""
     if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+        with torch.cuda.device(device):
+            return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     features = torch.cpu.get_capabilities()
     return device.type == "cpu" and any(features.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
+
+
+def sum_by(values: Tensor, groups: Tensor, count: int) -> Tensor:
+    """The sum of each group's rows, added in a fixed order, so that equal choices tie exactly.
+
+    >>> sum_by(torch.tensor([1.0, 2, 4]), torch.tensor([2, 0, 2]), 3).tolist()
+    [2.0, 0.0, 5.0]
+    """
+    shape = (count, *values.shape[1:])
+    # On a GPU, threads race in `index_add`. CUDA's `index_put` sorts first; MPS has no ordered kernel.
+    if values.device.type == "cuda":
+        return values.new_zeros(shape).index_put((groups,), values, accumulate=True)
+    on_cpu = values.cpu()
+    return on_cpu.new_zeros(shape).index_add(0, groups.cpu(), on_cpu).to(values.device)
 
 
 class _OneDNNLinear(nn.Linear):

@@ -14,6 +14,7 @@ from hopscope.core.knowledge.store import Store
 from hopscope.core.models.base import GraphModel, HeatMap, Settings, Trace, Variant, mlp
 from hopscope.core.models.features import CHOICE_FEATURES, OWN_FEATURES, Features
 from hopscope.core.models.inputs import Narrow, Statement
+from hopscope.core.runtime.kernels import sum_by
 from hopscope.core.systems.acp.attention import heat_maps, trace
 from hopscope.core.systems.acp.expansion import AnchorRule, add_context, add_link, expand_amr
 from hopscope.core.systems.acp.inputs import DEPTHS, KIND_FEATURES, Batch, Reading, read_graph
@@ -161,7 +162,6 @@ class ACP(GraphModel):
             + self.link_rivals(tensor(np.tile(batch.rivals, 2)[:, None]))
         )
         scale = np.bincount(targets)[targets, None] ** -0.5
-        sums = hidden.new_zeros(len(batch.used) * size, hidden.shape[1])
-        sums = sums.index_add(0, tensor(targets), nn.functional.gelu(hidden) * tensor(scale))
+        sums = sum_by(nn.functional.gelu(hidden) * tensor(scale), tensor(targets), len(batch.used) * size)
         linked: Tensor = self.link_out(sums).unflatten(0, (-1, size))
         return linked

@@ -14,6 +14,7 @@ from hopscope.core.knowledge.store import Store
 from hopscope.core.models.base import GraphModel, HeatMap, Settings, Trace, Variant, distinct_readings, mlp
 from hopscope.core.models.features import featurise
 from hopscope.core.models.inputs import Statement
+from hopscope.core.runtime.kernels import sum_by
 from hopscope.core.systems.evidence import attention as traces
 from hopscope.core.systems.evidence.graph import ROLES, arrange, evidence_of, link, retrieved_sentences
 from hopscope.core.systems.evidence.inputs import (
@@ -72,10 +73,6 @@ class Pass(NamedTuple):
     """The paper's alpha, for each of the batch's nodes."""
     pooled: Tensor
     """The paper's g, for each unit."""
-
-
-def sum_by(values: Tensor, groups: Tensor, count: int) -> Tensor:
-    return values.new_zeros(count, *values.shape[1:]).index_add(0, groups, values)
 
 
 def max_by(values: Tensor, groups: Tensor, count: int) -> Tensor:

@@ -14,6 +14,7 @@ from hopscope.core.knowledge.subgraph import DEFAULT_NODE_CAP, choice_subgraphs
 from hopscope.core.models.base import GraphModel, HeatMap, Settings, Trace, Variant, mlp
 from hopscope.core.models.features import CHOICE_FEATURES, OWN_FEATURES, Features
 from hopscope.core.models.inputs import Narrow, Statement
+from hopscope.core.runtime.kernels import sum_by
 from hopscope.core.systems.mhgrn.attention import Pass, heat_maps, trace
 from hopscope.core.systems.mhgrn.inputs import ANSWER, RELATION_COUNT, Batch, Reading, read_subgraphs
 from hopscope.core.systems.mhgrn.walks import Walks, plan_hops
@@ -119,12 +120,9 @@ class MHGRN(GraphModel):
         unit_count, head_width = len(batch.unit_statements), width // POOLING_HEADS
         agreement = self.pool_query(statements)[answer_statements] * self.pool_key(answers)
         pooling = _bounded_exp(agreement.view(-1, POOLING_HEADS, head_width).sum(-1) / head_width**0.5)
-        pooling = (
-            pooling
-            / pooling.new_zeros(unit_count, POOLING_HEADS).index_add(0, answer_units, pooling)[answer_units]
-        )
+        pooling = pooling / sum_by(pooling, answer_units, unit_count)[answer_units]
         weighted = answers * pooling.repeat_interleave(head_width, 1)
-        pooled = answers.new_zeros(unit_count, width).index_add(0, answer_units, weighted)
+        pooled = sum_by(weighted, answer_units, unit_count)
         logits = self.score(torch.cat([pooled, statements[tensor(batch.unit_statements)]], 1))[:, 0]
         return Pass(batch, walks, logits, relation_weights, normalisers, hop_weights, pooling.mean(1))
 

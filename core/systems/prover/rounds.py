@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from torch.nn.functional import logsigmoid
 
 from hopscope.core.models.base import mlp
+from hopscope.core.runtime.kernels import sum_by
 from hopscope.core.systems.prover.heads import Encoding
 from hopscope.core.systems.prover.inputs import Batch, Linked, Links
 
@@ -40,10 +41,6 @@ def _largest(values: Tensor, groups: Tensor, count: int) -> Tensor:
     """By group, along the first axis. Values are never negative, and an empty group gives 0."""
     spread = groups.view(-1, *[1] * (values.dim() - 1)).expand_as(values)
     return values.new_zeros(count, *values.shape[1:]).scatter_reduce(0, spread, values, "amax")
-
-
-def _summed(values: Tensor, groups: Tensor, count: int) -> Tensor:
-    return values.new_zeros(count, *values.shape[1:]).index_add(0, groups, values)
 
 
 def _by_sign(both: Tensor, places: Tensor, negated: Tensor) -> Tensor:
@@ -148,8 +145,8 @@ class Rounds(nn.Module):
 
         statement = _by_sign(self.statement(atoms), batch.asked, batch.denies)
         weighed = reached[:, :, None] * (self.sentence(instances) + self.reached[0]).tanh()[:, None]
-        share = _summed(reached, batch.node, count * size).clamp(min=1)[:, :, None]
-        sentences = of_statements(_summed(weighed, batch.node, count * size) / share)
+        share = sum_by(reached, batch.node, count * size).clamp(min=1)[:, :, None]
+        sentences = of_statements(sum_by(weighed, batch.node, count * size) / share)
         users = batch.node[needs.instance]
         unproved = needed * (needs.negated * workings.applies[-1, needs.instance].sigmoid())[:, None]
         naf = self.naf(statement) + of_statements(_largest(unproved, users // size, count)) * self.reached[1]
@@ -187,12 +184,12 @@ def _flow(batch: Batch, explains: Tensor, workings: Workings) -> tuple[Tensor, T
 
     def passed(atoms: Tensor) -> Tensor:
         sent = atoms.index_select(0, gives.atom) * explains
-        return _summed(sent, gives.instance, batch.instance_count).clamp(max=1)
+        return sum_by(sent, gives.instance, batch.instance_count).clamp(max=1)
 
     for _ in range(ROUNDS):
         arriving = passed(front).index_select(0, needs.instance) * onward
         needed_first = needed_first + arriving * (1 - seen.index_select(0, needs.atom))
-        front = _summed(arriving, needs.atom, batch.atom_count).clamp(max=1) * (1 - seen)
+        front = sum_by(arriving, needs.atom, batch.atom_count).clamp(max=1) * (1 - seen)
         seen = seen + front
         if front.max() < 0.01:
             break
