@@ -28,6 +28,17 @@ def _move_focus(graph: Graph) -> None:
     graph.focus = max([graph.focus, *(name for *_, name in graph.mentions if name in touched)], key=reach)
 
 
+def _loose_additions(graph: Graph) -> list[Triple]:
+    """Those that no chain of additions ties to the question, a choice or the graph as it was built."""
+    loose = [edge for edge in graph.edges if edge.source == "user"]
+    tied = {end for edge in graph.edges if edge.source != "user" for end in (edge.start, edge.end)}
+    tied |= {node.id for node in graph.nodes.values() if node.spans or node.choices}
+    while touching := [edge for edge in loose if tied & {edge.start, edge.end}]:
+        tied |= {end for edge in touching for end in (edge.start, edge.end)}
+        loose = [edge for edge in loose if edge.start not in tied]
+    return [edge.triple for edge in loose]
+
+
 def apply_edits(graph: Graph, edits: Edits, model: GraphModel) -> list[str]:
     """Change the graph in place. Returns a notice for each edit that found nothing to change."""
     notices = []
@@ -39,6 +50,11 @@ def apply_edits(graph: Graph, edits: Edits, model: GraphModel) -> list[str]:
             graph.omitted = [edge for edge in graph.omitted if edge.triple != triple]
     if edits.add:
         _move_focus(graph)
+        notices += [
+            f"“{triple}” touches nothing in the question, the choices or their graph. "
+            "Start or end it at a concept that is drawn."
+            for triple in _loose_additions(graph)
+        ]
     triples = {loosely(triple) for triple in edits.remove}
     nodes = {concept_name(node) for node in edits.remove_nodes}
     relations = {field_name(relation) for relation in edits.remove_relations}

@@ -104,6 +104,8 @@ def _edge_card(scene: Scene, edge: Edge, senses: Mapping[str, Sense], editable: 
             button("Remove this sentence", "cut", edge.triple),
             len(scene.graph.nodes) > 1 and button("Remove all from this source", "cut-node", edge.start),
         )
+    elif edge.status == "kept" and edge.source == "user":
+        act = button("Cut this edge", "revert", "add", edge.triple)
     elif edge.status == "kept":
         act = button("Cut this edge", "cut", edge.triple)
     elif edge.status == "cut":

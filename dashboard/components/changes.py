@@ -1,7 +1,5 @@
 """The viewer's edits, the answer before and after them, and the buttons that take them back."""
 
-from collections.abc import Iterator
-
 from markupsafe import Markup
 
 from hopscope.core.contract import Edits, Explanation, Graph, Path, Triple
@@ -14,6 +12,16 @@ from hopscope.dashboard.state import edits as editing
 from hopscope.dashboard.state.view import VIEW_HANDLERS
 
 MIN_ATTENTION_GAIN = 0.005
+_VERBS = {
+    "remove": "Cut",
+    "add": "Added",
+    "remove_nodes": "Cut the node",
+    "remove_relations": "Switched off",
+    "remove_rules": "Switched off the rule",
+    "amr": "Edited the AMR",
+    "question": "Reworded the question",
+    "choices": "Reworded the choices",
+}
 
 
 def changes_board(explanation: Explanation, original: Explanation | None) -> None:
@@ -24,47 +32,33 @@ def changes_board(explanation: Explanation, original: Explanation | None) -> Non
         edit_list(explanation.edits, explanation.graph),
         _before_and_after(original, explanation),
     ]
-    board("what-if", changes or hint, edit_controls(), handlers={**VIEW_HANDLERS, **editing.EDIT_HANDLERS})
+    controls = edit_controls(with_weight=explanation.has_text_term)
+    board("what-if", changes or hint, controls, handlers={**VIEW_HANDLERS, **editing.EDIT_HANDLERS})
 
 
-def edit_controls() -> Markup:
+def edit_controls(with_weight: bool = False) -> Markup:
+    is_changed = address.get("edits") or (with_weight and address.get("weight"))
     return tag(
         "div",
-        button("Undo", "undo", disabled=not editing.history()),
-        button("Reset", "reset", disabled=not address.get("edits") and not address.get("weight")),
+        button("Undo", "undo", disabled=not editing.can_undo()),
+        button("Reset", "reset", with_weight, disabled=not is_changed),
         class_="hs-actions",
     )
 
 
-def _listed(edits: Edits, graph: Graph) -> Iterator[tuple[str, str, int | None]]:
-    for field, verb in (
-        ("remove", "Cut"),
-        ("add", "Added"),
-        ("remove_nodes", "Cut the node"),
-        ("remove_relations", "Switched off"),
-        ("remove_rules", "Switched off the rule"),
-    ):
-        for place, item in enumerate(getattr(edits, field)):
-            name = graph.name(item) if isinstance(item, Triple) else item.replace("_", " ")
-            yield f"{verb} {name}", field, place
-    for field, text in (
-        ("amr", "Edited the AMR"),
-        ("question", "Reworded the question"),
-        ("choices", "Reworded the choices"),
-    ):
-        if getattr(edits, field):
-            yield text, field, None
-
-
 def edit_list(edits: Edits, graph: Graph) -> Markup:
-    return join(
-        tag(
-            "div",
-            tag("span", text),
-            button("×", "revert", field, place, aria_label=f"Take back: {text}"),
-            class_="hs-item",
-        )
-        for text, field, place in _listed(edits, graph)
+    return join(_listed(field, item, graph) for field, item in editing.each_edit(edits))
+
+
+def _listed(field: str, item: Triple | str | None, graph: Graph) -> Markup:
+    name = graph.name(item) if isinstance(item, Triple) else (item or "").replace("_", " ")
+    text = f"{_VERBS[field]} {name}".strip()
+    is_unread = field == "amr" and graph.penman is None
+    return tag(
+        "div",
+        tag("span", text, is_unread and tag("span", ", which this model does not read", class_="hs-muted")),
+        button("×", "revert", field, item, aria_label=f"Take back: {text}"),
+        class_="hs-item",
     )
 
 

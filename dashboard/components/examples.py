@@ -1,8 +1,5 @@
 """For pages that browse examples or take the viewer's own text, which travels in the URL, compressed."""
 
-import base64
-import json
-import zlib
 from collections.abc import Mapping, Sequence
 
 from hopscope.core.contract.checked_json import load
@@ -16,22 +13,18 @@ from hopscope.dashboard.state.view import PER_QUESTION
 
 MAX_PACKED_LENGTH = 40_000
 """The server refuses a much longer address."""
-_MAX_UNPACKED_BYTES = 2_000_000
 
 
 def pack(question: str, text: str) -> str:
-    packed = base64.urlsafe_b64encode(zlib.compress(json.dumps([question, text]).encode(), 9)).decode()
+    packed = address.packed([question, text])
     if len(packed) > MAX_PACKED_LENGTH:
         raise InputError("the text is too long for the page's address; shorten it, or use the command line")
     return packed
 
 
 def unpack(packed: str) -> tuple[str, str]:
-    try:
-        text = zlib.decompressobj().decompress(base64.urlsafe_b64decode(packed), _MAX_UNPACKED_BYTES)
-    except (ValueError, zlib.error):
-        raise InputError("the question in the address is cut off or damaged") from None
-    return load(tuple[str, str], text, "the question in the address")
+    noun = "the question in the address"
+    return load(tuple[str, str], address.unpacked(packed, noun), noun)
 
 
 def start(**wanted: str) -> None:

@@ -1,48 +1,87 @@
-"""Change the viewer's edits, which live in the URL, and undo those changes."""
+"""Change the viewer's edits, and undo those changes. Both the edits and their history live in the URL."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-import streamlit as st
-
 from hopscope.core.contract import NO_EDITS, Edits, Triple
+from hopscope.core.contract.checked_json import load
+from hopscope.core.contract.errors import InputError
 from hopscope.core.explain.edits import loosely
 from hopscope.core.knowledge.relations import as_fact
 from hopscope.dashboard.components.board import Handlers
 from hopscope.dashboard.state import address
+
+_MAX_HISTORY_LENGTH = 2000
+"""Characters of the address. The oldest steps give way."""
+_WORDINGS, _LISTS = (
+    ("question", "choices", "amr"),
+    ("remove_rules", "remove_relations", "remove_nodes", "remove", "add"),
+)
 
 
 def current_edits() -> Edits:
     return Edits.from_json(address.get("edits")) if address.get("edits") else NO_EDITS
 
 
-def history() -> list[str]:
-    """This viewer's earlier edits of this question."""
-    kept: list[str] = st.session_state.setdefault("history", {}).setdefault(
-        address.get("q") + address.get("ask"), []
-    )
-    return kept
+def each_edit(edits: Edits) -> Iterator[tuple[str, Triple | str | None]]:
+    """A field, and one item of its list; or None, for a new wording."""
+    yield from ((field, None) for field in _WORDINGS if getattr(edits, field))
+    yield from ((field, item) for field in _LISTS for item in getattr(edits, field))
+
+
+def _history() -> list[dict[str, str]]:
+    """For each step, oldest first, the parameters that it changed as they were before it."""
+    try:
+        return load(list[dict[str, str]], address.unpacked(address.get("undo"), "it"), "it")
+    except InputError:
+        return []  # The edits can still be taken back one by one.
+
+
+def _record(**changes: str) -> None:
+    before = {name: address.get(name) for name, value in changes.items() if value != address.get(name)}
+    if before:
+        steps = [*_history(), before]
+        while len(steps) > 1 and len(address.packed(steps)) > _MAX_HISTORY_LENGTH:
+            del steps[0]
+        address.update(**changes, undo=address.packed(steps))
+
+
+def _written(edits: Edits) -> str:
+    return edits.to_json() if edits else ""
 
 
 def commit(edits: Edits) -> None:
     if edits != current_edits():
-        history().append(address.get("edits"))
-        address.update(edits=edits.to_json() if edits else "", tab="what-if", select="", lit="", rival="")
+        _record(edits=_written(edits))
+        address.update(tab="what-if", select="", lit="", rival="")
 
 
 def change(**fields: Any) -> None:
     commit(replace(current_edits(), **fields))
 
 
+def set_weight(weight: float) -> None:
+    _record(weight=f"{weight:g}")
+
+
+def can_undo() -> bool:
+    return bool(_history() or address.get("edits"))
+
+
 def undo() -> None:
-    if history():
-        address.update(edits=history().pop(), select="", lit="")
+    """A link may bring edits without their history. Then the last in the list goes."""
+    if steps := _history():
+        before = {name: value for name, value in steps.pop().items() if name in ("edits", "weight")}
+        address.update(**before, undo=address.packed(steps) if steps else "", select="", lit="")
+    elif edits := current_edits():
+        *_, last = each_edit(edits)
+        address.update(edits=_written(_less(edits, *last)), select="", lit="")
 
 
-def reset() -> None:
-    commit(Edits())
-    address.update(weight="")
+def reset(with_weight: bool = False) -> None:
+    _record(edits="", weight="" if with_weight else address.get("weight"))
+    address.update(select="", lit="", rival="")
 
 
 def _without(triples: Iterable[Triple], unwanted: Iterable[Triple]) -> list[Triple]:
@@ -51,9 +90,7 @@ def _without(triples: Iterable[Triple], unwanted: Iterable[Triple]) -> list[Trip
 
 
 def cut(*given: list[str]) -> None:
-    """Cutting an edge that the viewer added takes the addition back."""
-    edits, triples = current_edits(), [Triple(*triple) for triple in given]
-    change(add=_without(edits.add, triples), remove=[*edits.remove, *_without(triples, edits.add)])
+    change(remove=[*current_edits().remove, *(Triple(*triple) for triple in given)])
 
 
 def add(*given: list[str]) -> None:
@@ -72,10 +109,19 @@ def restore(given: list[str], *ends: str) -> None:
     )
 
 
-def revert(field: str, place: int | None) -> None:
-    """Take back one edit: the item at this place in a list, or a whole rewording."""
-    items = getattr(current_edits(), field)
-    change(**{field: getattr(Edits(), field) if place is None else [*items[:place], *items[place + 1 :]]})
+def _less(edits: Edits, field: str, item: Any) -> Edits:
+    if item is None:
+        rest = getattr(NO_EDITS, field)
+    elif isinstance(item, str):
+        rest = [other for other in getattr(edits, field) if other != item]
+    else:
+        rest = _without(getattr(edits, field), [Triple(*item)])
+    return replace(edits, **{field: rest})
+
+
+def revert(field: str, item: list[str] | str | None) -> None:
+    """Take back one edit. It is named, not counted, so that a repeated click takes no other."""
+    commit(_less(current_edits(), field, item))
 
 
 EDIT_HANDLERS: Handlers = {

@@ -10,7 +10,7 @@ from hopscope.dashboard.components.board import Handlers
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.session import workspace
 
-PER_QUESTION = ("edits", "choice", "rival", "open", "lit", "select", "concept", "suggest", "support")
+PER_QUESTION = ("edits", "undo", "choice", "rival", "open", "lit", "select", "concept", "suggest", "support")
 """The parameters that mean nothing for another question."""
 
 

@@ -22,6 +22,7 @@ from hopscope.dashboard.state.edits import current_edits
 from hopscope.dashboard.state.view import PER_QUESTION
 
 COUNTS = {str(count): str(count) for count in (2, 3, 5)}
+_MAX_SEED = 999_999_999
 _FIRST_EXAMPLE = next(iter(EXAMPLES))
 
 
@@ -34,11 +35,10 @@ def _grown() -> list[tuple[str, str]]:
 
 
 def current_growth() -> Growth:
-    seed = address.get("seed")
     decoding = Decoding(
         address.one_of("decoding", METHODS, "beam"),
         int(address.one_of("count", COUNTS, str(usual_width(current_kind())))),
-        int(seed[:9]) if seed.isdecimal() else 0,
+        address.number("seed", 0, 0, _MAX_SEED),
     )
     growth = Growth.of(address.get("ask", _FIRST_EXAMPLE), current_kind(), decoding)
     grown = _grown()

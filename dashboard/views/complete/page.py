@@ -15,7 +15,7 @@ from hopscope.dashboard.components.changes import edit_controls, edit_list
 from hopscope.dashboard.components.export_buttons import export_buttons
 from hopscope.dashboard.components.toolbar import title
 from hopscope.dashboard.state import address
-from hopscope.dashboard.state.edits import EDIT_HANDLERS, current_edits
+from hopscope.dashboard.state.edits import EDIT_HANDLERS, can_undo, current_edits
 from hopscope.dashboard.state.session import workspace
 from hopscope.dashboard.state.view import VIEW_HANDLERS, view_in_address
 from hopscope.dashboard.views.complete import inputs
@@ -52,7 +52,7 @@ with st.container(key="split-question"):
 with picture:
     board("graph", figure(scene, {}, True, controls), handlers=handlers, selected=address.get("select"))
 with side:
-    changes = bool(edits) and [edit_list(edits, explanation.graph), edit_controls()]
+    changes = can_undo() and [edit_list(edits, explanation.graph), edit_controls()]
     board("summary", summary(growth, explanation.graph), changes, handlers=handlers)
     inputs.relation_form(growth, explanation.graph)
     if section := widgets.section("All edges", "edges"):

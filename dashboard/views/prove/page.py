@@ -13,7 +13,7 @@ from hopscope.dashboard.components.changes import edit_controls
 from hopscope.dashboard.components.examples import current_id, examples_bar, start, unpack
 from hopscope.dashboard.components.export_buttons import export_buttons
 from hopscope.dashboard.state import address
-from hopscope.dashboard.state.edits import EDIT_HANDLERS, current_edits
+from hopscope.dashboard.state.edits import EDIT_HANDLERS, can_undo, current_edits
 from hopscope.dashboard.state.session import workspace
 from hopscope.dashboard.views.prove.inputs import statement_input, theory_form, with_statement
 from hopscope.dashboard.views.prove.panels import reading_panel, theory_panel
@@ -36,23 +36,22 @@ if address.get("form"):
         st.rerun()
 else:
     statement_input(theory, problem.queries[0].statement)
-    with widgets.errors_in_place():
-        system = workspace().prover()
-        explanation = system.explain(problem, current_edits())
-        scene = Scene(explanation, View("proof"))
-        board("header", header(explanation, scene.view, choices=False))
-        with st.container(key="split-question"):
-            picture, side = st.columns([5, 2])
-        with picture:
-            board("graph", figure(scene, {}, True), handlers=EDIT_HANDLERS, selected=address.get("select"))
-        with side:
-            name, container = widgets.tabs({"theory": "Theory", "reading": "Reading"})
-            with container:
-                if name == "reading":
-                    board("reading", reading_panel(system, problem, explanation))
-                else:
-                    controls = bool(explanation.edits) and edit_controls()
-                    board("theory", theory_panel(problem, explanation), controls, handlers=EDIT_HANDLERS)
-            if section := widgets.section("Export", "share"):
-                with section:
-                    export_buttons(scene)
+    system = workspace().prover()
+    explanation = system.explain(problem, current_edits())
+    scene = Scene(explanation, View("proof"))
+    board("header", header(explanation, scene.view, choices=False))
+    with st.container(key="split-question"):
+        picture, side = st.columns([5, 2])
+    with picture:
+        board("graph", figure(scene, {}, True), handlers=EDIT_HANDLERS, selected=address.get("select"))
+    with side:
+        name, container = widgets.tabs({"theory": "Theory", "reading": "Reading"})
+        with container:
+            if name == "reading":
+                board("reading", reading_panel(system, problem, explanation))
+            else:
+                controls = can_undo() and edit_controls()
+                board("theory", theory_panel(problem, explanation), controls, handlers=EDIT_HANDLERS)
+        if section := widgets.section("Export", "share"):
+            with section:
+                export_buttons(scene)

@@ -46,6 +46,12 @@ def _form_key(context: Context, *shown: object) -> str:
     return digest(context.question.id, context.question.text, *shown)
 
 
+def _show_result() -> None:
+    """These forms lie far below the answer, which the page then scrolls back to."""
+    st.session_state.show_result = True
+    st.rerun()
+
+
 def _add_triple(context: Context) -> None:
     key = _form_key(context, context.edits.add)
     with st.form(f"add-{key}", border=False):
@@ -72,10 +78,10 @@ def _switch_relations(context: Context) -> None:
     off = list(context.edits.remove_relations)
     present = sorted({edge.triple.relation for edge in context.explanation.graph.edges} | set(off))
     key = f"relations-{_form_key(context, off)}"
+    st.session_state[key] = off
     st.multiselect(
         "Relations to switch off",
         present,
-        off,
         key=key,
         on_change=lambda: editing.change(remove_relations=st.session_state[key]),
     )
@@ -90,6 +96,8 @@ def _reword(context: Context) -> None:
             st.text_input(f"Choice {n + 1}", c.text, key=f"choice-{n}-{key}").strip()
             for n, c in enumerate(shown.choices)
         ]
+        if context.edits.amr:
+            notice("A new wording of the question gets a new AMR in place of yours. Undo brings yours back.")
         if st.form_submit_button("Reword and run"):
             with widgets.errors_in_place():
                 replace(Edits(choices=choices).reword(original), text=text)  # Checks the new wording.
@@ -99,7 +107,7 @@ def _reword(context: Context) -> None:
                     # An AMR that was edited for the old wording would hide the new one.
                     amr=context.edits.amr if text == shown.text else None,
                 )
-                st.rerun()
+                _show_result()
 
 
 def _edit_amr(context: Context) -> None:
@@ -111,18 +119,18 @@ def _edit_amr(context: Context) -> None:
             with widgets.errors_in_place():
                 read_penman(text)
                 editing.change(amr=text.strip())
-                st.rerun()
+                _show_result()
 
 
 def _set_weight(context: Context) -> None:
     weight = context.explanation.weight
-    key = f"weight-{weight}"
+    key = "weight-slider"
+    st.session_state[key] = weight
     st.slider(
         "Score = text + weight × graph",
         0.0,
         max(2.0, weight),
-        weight,
-        0.05,
+        step=0.05,
         key=key,
-        on_change=lambda: address.update(weight=f"{st.session_state[key]:g}"),
+        on_change=lambda: editing.set_weight(st.session_state[key]),
     )

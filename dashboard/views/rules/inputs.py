@@ -50,7 +50,6 @@ def current_query(system: RuleSystem) -> tuple[str, str]:
 
 def start(**wanted: str) -> None:
     """Edits belong to one query."""
-    editing.history().clear()
     address.update(**dict.fromkeys((*PER_QUESTION, "answer", "rule", "page", "form"), "") | wanted)
 
 

@@ -15,7 +15,7 @@ from hopscope.dashboard.components.changes import edit_controls, edit_list
 from hopscope.dashboard.components.export_buttons import export_buttons
 from hopscope.dashboard.components.toolbar import title
 from hopscope.dashboard.state import address
-from hopscope.dashboard.state.edits import current_edits
+from hopscope.dashboard.state.edits import can_undo, current_edits
 from hopscope.dashboard.state.hosting import is_read_only
 from hopscope.dashboard.state.session import workspace
 from hopscope.dashboard.views.rules import inputs, panels
@@ -61,7 +61,7 @@ def show_answers(system: RuleSystem, head: str, relation: str) -> None:
                 board("why", panels.sum_panel(shown), handlers=handlers)
                 widgets.csv_button("contributions", lambda: panels.sum_rows(shown))
         # Below the tabs, so that a switch stays under the pointer.
-        if edits:
+        if can_undo():
             board("edits", edit_list(edits, explanation.graph), edit_controls(), handlers=handlers)
         if is_answered and (section := widgets.section("Export", "share")):
             with section:
@@ -89,5 +89,4 @@ else:
     opened = inputs.open_system()
     query = inputs.current_query(opened)
     inputs.query_inputs(opened, *query)
-    with widgets.errors_in_place():
-        show_answers(opened, *query)
+    show_answers(opened, *query)
