@@ -6,10 +6,11 @@ from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
+from smatch_score import smatch_f1
+from soundness import soundness
+
 from hopscope.core import Workspace
 from hopscope.core.amr.corpora import TEST_SETS, TRAINING_WEIGHTS, read_corpus
-from hopscope.core.amr.scoring import smatch_f1
-from hopscope.core.amr.soundness import soundness
 from hopscope.core.analysis.comparison import compare
 from hopscope.core.analysis.runs import Run, evaluate, text_alone
 from hopscope.core.data.text_files import json_records, read_text

@@ -7,11 +7,11 @@ from functools import partial
 from itertools import combinations, product
 
 import numpy as np
+from recovery import measure_recovery, without_direct_edges
 from scipy.optimize import minimize
 from timing import row, spread, timed
 
 from hopscope.core import Workspace
-from hopscope.core.analysis.recovery import measure_recovery, without_direct_edges
 from hopscope.core.data.splits import training_split
 from hopscope.core.measures.statistics import p_text, rate_text
 from hopscope.core.systems.comet.data import BASES

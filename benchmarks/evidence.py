@@ -21,8 +21,8 @@ from hopscope.core.models.base import Variant
 from hopscope.core.models.reasoner import Reasoner
 from hopscope.core.models.scores import best
 from hopscope.core.models.train import Example, read_examples, train_model
-from hopscope.core.systems.evidence import EvidenceGraph
 from hopscope.core.systems.evidence.inputs import TRIPLE_KINDS
+from hopscope.core.systems.evidence.network import EvidenceGraph
 
 BOTH = (True, True)
 ABLATIONS = {

@@ -6,19 +6,19 @@ import amrlib
 import baselines
 import numpy as np
 import torch
+from smatch_score import smatch_f1
 from timing import row, timed
 
 from hopscope.core import Workspace
 from hopscope.core.amr.corpora import read_corpus
 from hopscope.core.amr.notation import EMPTY
 from hopscope.core.amr.parser import BATCH_SIZE
-from hopscope.core.amr.scoring import smatch_f1
 from hopscope.core.amr.weights import amrlib_folder
 from hopscope.core.knowledge.grounding import ground
 from hopscope.core.knowledge.subgraph import DEFAULT_NODE_CAP, find_subgraphs
 from hopscope.core.language.sentences import split_sentences
 from hopscope.core.runtime.cache import Shelf
-from hopscope.core.systems.acp.expansion import anchored_amr, link_concepts
+from hopscope.core.systems.acp.graph import anchored_amr, link_concepts
 from hopscope.core.systems.acp.inputs import Batch
 
 BASELINE_QUESTIONS, PARSED_QUESTIONS = 200, 200

@@ -38,9 +38,9 @@ class Task(NamedTuple):
 
 
 MODELS: dict[str, Answerer | Task] = {
-    "acp": Answerer("ACP", "acp:ACP"),
-    "mhgrn": Answerer("MHGRN", "mhgrn:MHGRN"),
-    "evidence": Answerer("Evidence Graph", "evidence:EvidenceGraph"),
+    "acp": Answerer("ACP", "acp.network:ACP"),
+    "mhgrn": Answerer("MHGRN", "mhgrn.network:MHGRN"),
+    "evidence": Answerer("Evidence Graph", "evidence.network:EvidenceGraph"),
     BASELINE: Answerer("Relation count", "relation_count.network:RelationCount"),
     "srlgrn": Task("SRLGRN", "systems.srlgrn.command", "reading", "read"),
     "srlgrn-no-graph": Task("SRLGRN without its graph", "systems.srlgrn.command", "reading", "read"),

@@ -3,7 +3,7 @@
 import threading
 from importlib import import_module
 
-_FIRST_NEEDED = ("workspace", "tours.story", "systems.acp")
+_FIRST_NEEDED = ("workspace", "tours.story", "systems.acp.network")
 _importing = threading.Lock()
 
 

@@ -3,13 +3,13 @@ from types import SimpleNamespace
 import amrlib
 import penman
 import torch
+from smatch_score import smatch_f1
 from tokenizers import Tokenizer
 
 from hopscope.core.amr.corpora import read_corpus
 from hopscope.core.amr.linearise import choose_new_tokens, encode_piece, extend_tokenizer, linearise
 from hopscope.core.amr.notation import EMPTY
 from hopscope.core.amr.parser import Parser, _deserialise
-from hopscope.core.amr.scoring import smatch_f1
 from hopscope.core.amr.search import greedy_search
 from hopscope.core.amr.weights import amrlib_folder, pack, unpack
 

@@ -8,7 +8,7 @@ from hopscope.core.analysis.facts import question_facts
 from hopscope.core.analysis.funnel import _fate
 from hopscope.core.analysis.report import Row
 from hopscope.core.analysis.runs import Outcome
-from hopscope.core.systems.acp.expansion import expand_amr
+from hopscope.core.systems.acp.graph import expand_amr
 
 FACTS = (
     "otter AtLocation river",

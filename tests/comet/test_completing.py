@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 import pytest
+from recovery import measure_recovery, without_direct_edges
 from serving import offer
 
 from hopscope.core import Choice, Edits, Explanation, Growth, InputError, Question
-from hopscope.core.analysis.recovery import measure_recovery, without_direct_edges
 from hopscope.core.contract import concept_name
 from hopscope.core.data.sources import SAMPLE, DataFolder
 from hopscope.core.picture.figure import figure

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hopscope.core.amr.notation import EMPTY
-from hopscope.core.systems.acp import ACP, ACPSettings
-from hopscope.core.systems.acp.expansion import anchored_amr, expand_amr
+from hopscope.core.systems.acp.graph import anchored_amr, expand_amr
 from hopscope.core.systems.acp.inputs import Batch
+from hopscope.core.systems.acp.network import ACP, ACPSettings
 from hopscope.core.systems.acp.paths import LABEL_COUNT, REVERSED, PathEncoder, shortest_paths
 from hopscope.core.systems.acp.transformer import RelationLayer
 

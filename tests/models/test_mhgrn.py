@@ -7,9 +7,9 @@ from builders import ask, make_store, variant_of
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hopscope.core.systems.mhgrn import MHGRN, MHGRNSettings
-from hopscope.core.systems.mhgrn.inputs import RELATION_COUNT, Batch
-from hopscope.core.systems.mhgrn.walks import Walks, plan_hops
+from hopscope.core.models.subgraphs import RELATION_COUNT, Batch
+from hopscope.core.models.walks import Walks, plan_hops
+from hopscope.core.systems.mhgrn.network import MHGRN, MHGRNSettings
 
 NODES, RELATIONS, WIDTH = 5, 3, 2
 arcs = st.lists(

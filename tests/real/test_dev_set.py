@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from driving import chromium, click, dashboard, open_page, select_edge
 from playwright.sync_api import expect
+from smatch_score import smatch_f1
 
 from hopscope.core import InputError, Workspace
 from hopscope.core.amr.corpora import read_corpus
-from hopscope.core.amr.scoring import smatch_f1
 from hopscope.core.analysis.comparison import compare
 from hopscope.core.analysis.runs import text_alone
 from hopscope.core.knowledge.store import open_store

@@ -13,10 +13,10 @@ from hopscope.core.contract.errors import InputError
 from hopscope.core.knowledge.store import Store
 from hopscope.core.models.base import GraphModel, HeatMap, Settings, Trace, Variant, mlp
 from hopscope.core.models.features import CHOICE_FEATURES, OWN_FEATURES, Features
-from hopscope.core.models.inputs import Narrow, Statement
+from hopscope.core.models.layers import Narrow, Statement
 from hopscope.core.runtime.kernels import sum_by
 from hopscope.core.systems.acp.attention import heat_maps, trace
-from hopscope.core.systems.acp.expansion import AnchorRule, add_context, add_link, expand_amr
+from hopscope.core.systems.acp.graph import AnchorRule, add_context, add_link, expand_amr
 from hopscope.core.systems.acp.inputs import DEPTHS, KIND_FEATURES, Batch, Reading, read_graph
 from hopscope.core.systems.acp.paths import LABEL_COUNT, REVERSED, PathEncoder
 from hopscope.core.systems.acp.transformer import RelationLayer

@@ -1,5 +1,1 @@
 """The Evidence Graph model (Lv et al., 2020): ConceptNet paths and retrieved sentences, as two graphs."""
-
-from hopscope.core.systems.evidence.network import EvidenceGraph
-
-__all__ = ["EvidenceGraph"]

@@ -13,7 +13,7 @@ from hopscope.core.contract.errors import InputError
 from hopscope.core.knowledge.store import Store
 from hopscope.core.models.base import GraphModel, HeatMap, Settings, Trace, Variant, distinct_readings, mlp
 from hopscope.core.models.features import featurise
-from hopscope.core.models.inputs import Statement
+from hopscope.core.models.layers import Statement
 from hopscope.core.runtime.kernels import sum_by
 from hopscope.core.systems.evidence import attention as traces
 from hopscope.core.systems.evidence.graph import ROLES, arrange, evidence_of, link, retrieved_sentences

@@ -14,8 +14,8 @@ from hopscope.core.arrays import Array
 from hopscope.core.contract import Graph, Triple, plain
 from hopscope.core.knowledge.relations import GROUPS
 from hopscope.core.models.base import HeatMap, Trace, Walk
-from hopscope.core.systems.mhgrn.inputs import QUESTION, RELATION_COUNT, Batch
-from hopscope.core.systems.mhgrn.walks import Walks
+from hopscope.core.models.subgraphs import QUESTION, RELATION_COUNT, Batch
+from hopscope.core.models.walks import Walks
 
 PATHS_PER_CHOICE = 6
 _RELATION_TITLES = [*GROUPS, *(f"{group} (back)" for group in GROUPS)]

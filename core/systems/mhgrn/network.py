@@ -13,11 +13,11 @@ from hopscope.core.knowledge.store import Store
 from hopscope.core.knowledge.subgraph import DEFAULT_NODE_CAP, choice_subgraphs
 from hopscope.core.models.base import GraphModel, HeatMap, Settings, Trace, Variant, mlp
 from hopscope.core.models.features import CHOICE_FEATURES, OWN_FEATURES, Features
-from hopscope.core.models.inputs import Narrow, Statement
+from hopscope.core.models.layers import Narrow, Statement
+from hopscope.core.models.subgraphs import ANSWER, RELATION_COUNT, Batch, Reading, read_subgraphs
+from hopscope.core.models.walks import Walks, plan_hops
 from hopscope.core.runtime.kernels import sum_by
 from hopscope.core.systems.mhgrn.attention import Pass, heat_maps, trace
-from hopscope.core.systems.mhgrn.inputs import ANSWER, RELATION_COUNT, Batch, Reading, read_subgraphs
-from hopscope.core.systems.mhgrn.walks import Walks, plan_hops
 
 POOLING_HEADS = 2
 _NODE_FEATURES = OWN_FEATURES + CHOICE_FEATURES

@@ -29,7 +29,7 @@ def prove(options: Namespace) -> Result:
         raise InputError(f"there is no sentence {absent[0]}; the theory has {len(problem.sentences)}")
     if options.output and not options.output.parent.is_dir():
         raise InputError(f"the folder {options.output.parent} does not exist")
-    from hopscope.core.systems.prover.model import sentence_name
+    from hopscope.core.systems.prover.scorer import sentence_name
     from hopscope.core.workspace import Workspace
 
     edits = Edits([sentence_name(number - 1) for number in options.remove])

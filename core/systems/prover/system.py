@@ -18,10 +18,10 @@ from hopscope.core.systems.prover.checker import Checker, in_order
 from hopscope.core.systems.prover.doubts import mismatches, no_kind, trouble
 from hopscope.core.systems.prover.encoders import RoundsEncoder
 from hopscope.core.systems.prover.logic import NAF, Meaning
-from hopscope.core.systems.prover.model import PRover, as_question, kept_problem, sentence_name
 from hopscope.core.systems.prover.names import Names
 from hopscope.core.systems.prover.network import Prediction, load_network
 from hopscope.core.systems.prover.problems import Problem, checked_statement
+from hopscope.core.systems.prover.scorer import PRover, as_question, kept_problem, sentence_name
 from hopscope.core.systems.prover.tokens import singular_names, tokenise
 
 _LISTED = 2

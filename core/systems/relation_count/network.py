@@ -11,7 +11,7 @@ from hopscope.core.arrays import Array
 from hopscope.core.contract import Graph
 from hopscope.core.models.base import GraphModel, Settings, Trace, Variant
 from hopscope.core.models.features import Features
-from hopscope.core.systems.mhgrn.inputs import (
+from hopscope.core.models.subgraphs import (
     ANSWER,
     QUESTION,
     RELATION_COUNT,
@@ -19,7 +19,7 @@ from hopscope.core.systems.mhgrn.inputs import (
     Reading,
     read_subgraphs,
 )
-from hopscope.core.systems.mhgrn.walks import plan_hops
+from hopscope.core.models.walks import plan_hops
 
 _PATTERNS = RELATION_COUNT * (RELATION_COUNT + 1)
 

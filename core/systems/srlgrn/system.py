@@ -18,10 +18,10 @@ from hopscope.core.systems.srlgrn.choices import choose_answers, without_answer
 from hopscope.core.systems.srlgrn.data import SAMPLE_FILE
 from hopscope.core.systems.srlgrn.features import Preparer
 from hopscope.core.systems.srlgrn.metrics import normalise
-from hopscope.core.systems.srlgrn.model import SRLGRN, kept_request
 from hopscope.core.systems.srlgrn.problems import Problem, read_problems
 from hopscope.core.systems.srlgrn.reader import Reader, Request, selection_key
 from hopscope.core.systems.srlgrn.relevance import Relevance
+from hopscope.core.systems.srlgrn.scorer import SRLGRN, kept_request
 
 _UNSURE = 0.2
 """The choices share out their probability, so one of them can show 99% with as little as this."""

@@ -8,9 +8,9 @@ from hopscope.core.contract import NO_EDITS
 from hopscope.core.picture.figure import figure, view_controls
 from hopscope.core.picture.header import header
 from hopscope.core.picture.scene import Scene
-from hopscope.core.systems.srlgrn.model import sentence_name
 from hopscope.core.systems.srlgrn.problems import Problem
 from hopscope.core.systems.srlgrn.reader import missing_models
+from hopscope.core.systems.srlgrn.scorer import sentence_name
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.components.changes import changes_board

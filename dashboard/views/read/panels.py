@@ -7,8 +7,8 @@ from hopscope.core.explain.verdict import percent, points
 from hopscope.core.picture.markup import action, cells, join, lights, table, tag
 from hopscope.core.systems.srlgrn.answers import Answer
 from hopscope.core.systems.srlgrn.metrics import score
-from hopscope.core.systems.srlgrn.model import sentence_name
 from hopscope.core.systems.srlgrn.problems import Problem
+from hopscope.core.systems.srlgrn.scorer import sentence_name
 
 
 def _note(*words: object) -> Markup:
