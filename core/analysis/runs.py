@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,11 +12,12 @@ import pyarrow.parquet as pq
 from hopscope.core.arrays import Array
 from hopscope.core.contract import Question
 from hopscope.core.contract.errors import InputError
+from hopscope.core.data.cabinet import Cabinet
 from hopscope.core.explain.case import System
 from hopscope.core.measures.statistics import Estimate, rate_estimate
 from hopscope.core.models.registry import TEXT_MODELS, model_names
 from hopscope.core.models.scores import best, combine
-from hopscope.core.runtime.files import checked_name, digest, replacing, work_folder
+from hopscope.core.runtime.files import digest
 from hopscope.core.runtime.lazy import lazy
 
 FORMAT = 1
@@ -111,19 +111,8 @@ def text_alone(run: Run) -> Run:
     return Run(f"{run.manifest.get('text_model')} alone", outcomes)
 
 
-def run_file(name: str) -> Path:
-    return work_folder() / "runs" / f"{checked_name(name)}.parquet"
-
-
-def saved_runs() -> list[str]:
-    return sorted(path.stem for path in run_file("any").parent.glob("*.parquet"))
-
-
-def check_run_name(name: str, overwrite: bool) -> None:
-    if checked_name(name).lower() in (*model_names(), *TEXT_MODELS):
-        raise InputError(f"{name!r} is a model's name; choose another for the run")
-    if run_file(name).exists() and not overwrite:
-        raise InputError(f"a run named {name!r} exists; choose another name", "--overwrite replaces it")
+RUNS = Cabinet("run", "runs", ".parquet", lambda: (*model_names(), *TEXT_MODELS), "--overwrite replaces it")
+run_file, saved_runs = RUNS.path, RUNS.names
 
 
 def save_run(run: Run, name: str, overwrite: bool = False) -> Run:
@@ -131,8 +120,8 @@ def save_run(run: Run, name: str, overwrite: bool = False) -> Run:
     manifest = run.manifest | {"format": FORMAT, "has_scores": all(o.probabilities for o in run.outcomes)}
     table = pa.Table.from_pylist(rows, _SCHEMA.with_metadata({"hopscope": json.dumps(manifest)}))
     # Saving the same results again loses nothing.
-    check_run_name(name, overwrite or (run_file(name).exists() and _read(name)[0] == table.to_pylist()))
-    with replacing(run_file(name)) as draft:
+    is_repeat = name in saved_runs() and not overwrite and _read(name)[0] == table.to_pylist()
+    with RUNS.saving(name, overwrite or is_repeat) as draft:
         pq.write_table(table, draft)
     return replace(run, name=name, manifest=manifest)
 

@@ -1,13 +1,15 @@
 """Where Hopscope keeps things, and how it writes them: whole or not at all."""
 
 import hashlib
+import itertools
 import json
 import os
 import re
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -20,6 +22,9 @@ ROOT = Path(__file__).resolve().parents[2]
 ASSETS = ROOT / "assets"
 CHECKPOINTS = ROOT / "checkpoints"
 _DRAFT, _DRAFT_SECONDS = ".draft-hopscope-", 24 * 3600
+_NAME_LENGTH, _IN_NAMES = 60, r"\w .+()'-"
+# Windows keeps these for devices, whatever follows a dot, and drops a dot at the end.
+_NOT_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com[1-9¹²³]|lpt[1-9¹²³]) ?(\..*)?|.*\.", re.IGNORECASE)
 
 
 def source_text(*names: str) -> str:
@@ -59,14 +64,42 @@ def replacing(target: Path) -> Iterator[Path]:
 
 
 def is_safe_name(name: str) -> bool:
-    """Safe as a file name on every system, and in a URL."""
-    return bool(re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._+-]{0,59}", name))
+    """It stays inside its folder, is not hidden, and has no space that a reader would miss."""
+    return bool(re.fullmatch(rf"[^\W_][{_IN_NAMES}]{{,{_NAME_LENGTH - 1}}}", name)) and "  " not in f"{name} "
 
 
 def checked_name(name: str) -> str:
+    """A name for something new, which every system can store."""
     if not is_safe_name(name):
-        raise InputError(f"{name!r} cannot be a name; use up to 60 letters, digits, dots and hyphens")
+        raise InputError(
+            f"{name!r} cannot be a name; start with a letter or digit, and use up to {_NAME_LENGTH} "
+            "letters, digits, single spaces and . - _ + ( ) '"
+        )
+    if _NOT_ON_WINDOWS.fullmatch(name):
+        raise InputError(f"{name!r} cannot be a name, as Windows could not store it; choose another")
     return name
+
+
+def name_from(file_name: str) -> str:
+    """The name that a file suggests.
+
+    >>> name_from("_my run: 2 (1).jsonl.gz"), name_from("v1.5.csv")
+    ('my run 2 (1)', 'v1.5')
+    """
+    stem = re.sub(r"(\.[A-Za-z]\w{,7}){1,2}$", "", unicodedata.normalize("NFC", file_name))
+    words = " ".join(re.sub(rf"[^{_IN_NAMES}]|^[\W_]+", " ", stem).split())
+    return words[:_NAME_LENGTH].rstrip(". ") or "upload"
+
+
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    """The name, with a number if it is taken.
+
+    >>> unused_name("mine", ["Mine", "mine (2)"])
+    'mine (3)'
+    """
+    used = {other.casefold() for other in taken}
+    numbered = (f"{name[: _NAME_LENGTH - 6].rstrip()} ({number})" for number in itertools.count(2))
+    return next(offer for offer in itertools.chain([name], numbered) if offer.casefold() not in used)
 
 
 def digest(*parts: object) -> str:

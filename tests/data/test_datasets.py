@@ -58,7 +58,7 @@ def test_neither_training_nor_tuning_sees_a_reported_question(both):
 
 
 def test_an_upload_cannot_take_a_datasets_name(sample):
-    with pytest.raises(InputError, match="a dataset's name"):
+    with pytest.raises(InputError, match="a built-in name"):
         save_upload("OpenBookQA", sample.dev)
 
 

@@ -208,7 +208,7 @@ def test_an_upload_is_kept_only_if_it_can_be_learned(tmp_path, sample, quick):
     with pytest.raises(InputError, match=r"bad\.csv, line 2"):
         save_graph("bad", tmp_path / "bad.csv")
     save_graph("one", tmp_path / "one.csv")
-    with pytest.raises(InputError, match="other triples are saved"):
+    with pytest.raises(InputError, match="a graph named 'one' exists"):
         save_graph("one", FAMILY_FILE)
     assert list(uploaded_graphs()) == ["one"]
     assert sample.rules(uploaded_graphs()["one"]).support(Triple("a", "likes", "b")).rank is None

@@ -3,29 +3,25 @@
 import shutil
 from pathlib import Path
 
-from hopscope.core.contract.errors import InputError
+from hopscope.core.data.cabinet import Cabinet
 from hopscope.core.data.text_files import OPENERS
-from hopscope.core.runtime.files import checked_name, file_digest, is_safe_name, replacing, work_folder
+from hopscope.core.runtime.files import file_digest
 from hopscope.core.systems.rnnlogic.data import NAMED
 from hopscope.core.systems.rnnlogic.knowledge import Knowledge
 
+GRAPHS = Cabinet("graph", "graphs", "", NAMED.keys)
+
 
 def uploaded_graphs() -> dict[str, Path]:
-    return {
-        path.name: path for path in sorted((work_folder() / "graphs").glob("*")) if is_safe_name(path.name)
-    }
+    return {name: GRAPHS.path(name) for name in GRAPHS.names()}
 
 
-def save_graph(name: str, file: Path) -> None:
-    """It is kept only if its rules can be learned."""
-    folder = work_folder() / "graphs" / checked_name(name)
-    if name.lower() in NAMED:
-        raise InputError(f"{name!r} is a built-in graph's name; choose another")
-    if folder.exists():
-        if file_digest(file) not in map(file_digest, folder.iterdir()):
-            raise InputError(f"other triples are saved as {name!r}; choose another name")
+def save_graph(name: str, file: Path, overwrite: bool = False) -> None:
+    """It is kept only if its rules can be learned, so a name that is taken is refused before that."""
+    if file_digest(file) in map(file_digest, GRAPHS.path(name).glob("*")):
         return
+    GRAPHS.check_free(name, overwrite)
     Knowledge("", {"train": file}).rules_file()
-    with replacing(folder) as draft:
+    with GRAPHS.saving(name, overwrite) as draft:
         draft.mkdir()
         shutil.copyfile(file, draft / f"train.txt{file.suffix * (file.suffix.lower() in OPENERS)}")
