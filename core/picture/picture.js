@@ -29,8 +29,12 @@ function select(scope, key) {
 document.onkeydown = (event) => {
   if (event.altKey || event.metaKey || event.ctrlKey || event.shiftKey) return;
   if (event.target.closest("input, textarea, [role=slider], [role=tab], [role=listbox]")) return;
-  const keyed = document.querySelectorAll(`[data-hotkey="${CSS.escape(event.key)}"]`);
-  [...keyed].find((button) => button.offsetParent)?.click();
+  const keyed = `[data-hotkey~="${CSS.escape(event.key === " " ? "Space" : event.key)}"]`;
+  const reached = "button:focus-visible, select:focus-visible, summary:focus-visible, .hs [tabindex]:focus-visible";
+  if (event.key === " " && event.target.matches(reached) && !event.target.matches("[data-hotkey]")) return;
+  const button = [...document.querySelectorAll(keyed)].find((button) => button.offsetParent);
+  if (button) event.preventDefault();
+  button?.click();
 };
 
 function enliven(root, send) {
