@@ -4,11 +4,15 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from hopscope.core.analysis.comparison import Comparison, compare
 from hopscope.core.analysis.report import Report, Row
+from hopscope.core.analysis.runs import Run, evaluate, text_alone
 from hopscope.core.contract import concept_name
+from hopscope.core.explain.case import System
 from hopscope.core.measures.statistics import Estimate, rate_estimate
 
 MIN_SLICE_SIZE = 30
+_STRAIGHT_QUOTES = str.maketrans("‘’ʼ“”", "'''\"\"")
 Filters = Mapping[str, str]
 
 
@@ -35,25 +39,46 @@ TRAITS: dict[str, Callable[[Row], str | None]] = {
 }
 
 
-def _searched_text(row: Row) -> str:
-    return " ".join([row.question.id, *row.question.model_input]).lower()
+def _has_words(row: Row, words: str) -> bool:
+    text = " ".join([row.question.id, *row.question.model_input])
+    text, words = (part.casefold().translate(_STRAIGHT_QUOTES) for part in (text, words))
+    return all(word in text for word in words.split())
+
+
+def graph_effect(run: Run, system: System | None) -> Comparison:
+    """The run against its text model alone; with none, against the same model with no edges."""
+    if system and system.text_model == "none":
+        return compare(run, evaluate(system, [outcome.question for outcome in run.outcomes], "no-edges"))
+    return compare(run, text_alone(run))
+
+
+def _changed_by_graph(report: Report, how: str) -> set[str]:
+    effect = graph_effect(report.run, report.system)
+    fixed, broken = set(effect.only_first), set(effect.only_second)
+    return {"fixed": fixed, "broken": broken, "changed": fixed | broken}.get(how, set())
 
 
 _TESTS: dict[str, Callable[[Row, str], bool]] = {
-    "search": lambda row, value: all(word in _searched_text(row) for word in value.lower().split()),
+    "search": _has_words,
     "result": lambda row, value: row.outcome.is_right is (value == "right"),
     "concept": lambda row, value: row.facts.concept == concept_name(value),
     "cause": lambda row, value: any(cause.name == value for cause in row.error_causes),
 }
-FILTER_NAMES = (*_TESTS, *TRAITS, "tag")
+NOTE_FILTERS = ("tag", "note")
+FILTER_NAMES = (*_TESTS, *TRAITS, "graph", *NOTE_FILTERS)
 
 
 def select(report: Report, filters: Filters, tags: Mapping[str, set[str]] | None = None) -> list[Row]:
-    """The rows that pass every filter. `tags` gives each question's tags by id."""
+    """The rows that pass every filter. `tags` gives, by id, the tags of each question with a note."""
     rows = report.rows
     for name, value in filters.items():
         if name == "tag":
             rows = [row for row in rows if value in (tags or {}).get(row.question.id, ())]
+        elif name == "note":
+            rows = [row for row in rows if (row.question.id in (tags or {})) is (value == "yes")]
+        elif name == "graph":
+            changed = _changed_by_graph(report, value)
+            rows = [row for row in rows if row.question.id in changed]
         elif name in TRAITS:
             rows = [row for row in rows if TRAITS[name](row) == value]
         else:

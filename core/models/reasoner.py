@@ -148,10 +148,14 @@ class Reasoner:
             return [scores.tobytes() for scores in self.run(self.read(batch, graphs))]
 
         title = f"Running {self.title}" + (f" ({control})" if control else "")
-        rows = Shelf("graph-scores", f"{self.version} {control}").get(
-            questions, input_key, compute, title, 128
-        )
+        rows = self._shelf(control).get(questions, input_key, compute, title, 128)
         return [np.frombuffer(row) for row in rows]
+
+    def has_scored(self, questions: Sequence[Question], control: str | None = None) -> bool:
+        return self._shelf(control).has_all(map(input_key, questions))
+
+    def _shelf(self, control: str | None) -> Shelf:
+        return Shelf("graph-scores", f"{self.version} {control}")
 
 
 def _is_direct(graph: Graph, edge: Edge) -> bool:

@@ -1,44 +1,13 @@
 """Plotly charts in one style, in which every mark opens its questions."""
 
-import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
 from hopscope.core.measures.statistics import Estimate
-from hopscope.core.runtime.cache import Shelf
-from hopscope.core.runtime.files import digest
-from hopscope.dashboard.state import address
-from hopscope.dashboard.state.hosting import taking_turns
-
-_PICKS = Shelf("picks", "1")
-
-
-@dataclass
-class Pick:
-    """The questions behind a mark, and any parameters with which to browse them."""
-
-    title: str
-    ids: Sequence[str]
-    parameters: dict[str, str] = field(default_factory=dict)
-
-    def browse(self) -> None:
-        """A list of ids is too long for a URL, so the cache keeps it and the URL names it."""
-        name, content = (
-            digest(self.title, list(self.ids))[:12],
-            json.dumps([self.title, list(self.ids)]).encode(),
-        )
-        with taking_turns():
-            _PICKS.get([name], str, lambda _: [content], "", 1)
-        address.go("browse", pick=name, **self.parameters)
-
-
-def find_pick(name: str) -> Pick | None:
-    found = _PICKS.find([name])
-    return Pick(*json.loads(found[name])) if found else None
+from hopscope.dashboard.state.picks import Pick
 
 
 def error_bars(estimates: Sequence[Estimate]) -> dict[str, Any]:

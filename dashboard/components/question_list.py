@@ -27,9 +27,13 @@ def as_parameters(filters: Mapping[str, str]) -> dict[str, str]:
 
 
 def describe(filters: Mapping[str, str]) -> str:
-    return ", ".join(
-        f"{name}: {CAUSES[v][0] if name == 'cause' and v in CAUSES else v}" for name, v in filters.items()
-    )
+    return ", ".join(_described(name, value) for name, value in filters.items())
+
+
+def _described(name: str, value: str) -> str:
+    if name == "graph":
+        return f"{value} by the graph"
+    return f"{name}: {CAUSES[value][0] if name == 'cause' and value in CAUSES else value}"
 
 
 def cause_chips(row: Row) -> Markup:
@@ -68,6 +72,7 @@ def _line(row: Row, tags: Mapping[str, set[str]]) -> Markup:
             [
                 question.text,
                 (tag("span", f"#{name}", class_="hs-chip") for name in sorted(tags.get(question.id, ()))),
+                tags.get(question.id) == set() and tag("span", "note", class_="hs-chip"),
             ],
             [plain(row.facts.concept or ""), " ", tag("span", relation, class_="hs-muted")],
             question.answer and question.choice(question.answer).text,

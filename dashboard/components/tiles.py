@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hopscope.core.picture.markup import action, tag
 from hopscope.dashboard.components.board import board
-from hopscope.dashboard.components.charts import Pick
+from hopscope.dashboard.state.picks import Pick
 
 
 class Tile(NamedTuple):

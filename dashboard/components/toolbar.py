@@ -10,6 +10,7 @@ from hopscope.core.data.datasets import COMMONSENSEQA
 from hopscope.core.data.downloads import megabytes
 from hopscope.core.data.uploads import upload_names
 from hopscope.core.models.registry import TEXT_MODELS, model_names, model_title, text_model_names
+from hopscope.core.models.titles import text_title
 from hopscope.core.picture.figure import switch
 from hopscope.core.picture.glossary import meaning
 from hopscope.core.picture.markup import action, button, classes, join, tag
@@ -20,17 +21,7 @@ from hopscope.dashboard.state.hosting import is_read_only
 from hopscope.dashboard.state.session import Setup, workspace
 from hopscope.dashboard.state.view import PER_QUESTION
 
-_TEXT_TITLES = {
-    "flan-t5-large": "Flan-T5 large",
-    "flan-t5-base": "Flan-T5 base",
-    "roberta-base": "RoBERTa base",
-    "none": "None",
-}
 _FIRST_MODELS = (*MAIN_MODELS, "evidence")
-
-
-def text_title(name: str) -> str:
-    return _TEXT_TITLES.get(name, name)
 
 
 def flan_note(setup: Setup) -> str:
@@ -52,6 +43,8 @@ def toolbar(setup: Setup, *lead: object, models: bool = True, handlers: Handlers
         offered = *text_model_names(setup.model), *filter(has_scores, runs)
         texts = {name: "Its own" if name == setup.model else text_title(name) for name in offered}
         groups.append(_group("Text model", "text", texts, setup.text_model, (setup.model, *TEXT_MODELS)))
+        if setup.weight is not None:
+            groups.append(_weight(setup.weight))
     own: Handlers = {"set": _choose, "download": _start_download}
     bar = tag("div", lead, tag("span", class_="hs-gap"), groups, class_="hs-bar")
     board("toolbar", setup.is_sample and _sample_banner(setup), bar, handlers={**own, **(handlers or {})})
@@ -68,6 +61,11 @@ def offer_graph_alone(setup: Setup) -> None:
 
 def title(text: str) -> Markup:
     return tag("h1", text)
+
+
+def _weight(weight: float) -> Markup:
+    hint = "Every answer here uses this weight. Click for the usual one."
+    return button(f"Graph weight {weight:g} ×", "set", "weight", "", aria_pressed="true", title=hint)
 
 
 def _group(label: str, name: str, options: dict[str, str], current: str, first: Collection[str]) -> Markup:
@@ -103,9 +101,9 @@ def _menu(label: str, name: str, options: dict[str, str], current: str) -> Marku
 def _choose(name: str, value: str) -> None:
     # What is open or lit belongs to one model's graph, and a question to one set.
     stale = {
-        "model": ["open", "lit", "select", "map"],
-        "set": [*PER_QUESTION, "q", "pick", "page", "first", "second"],
-        "text": ["weight"],
+        "model": ["open", "lit", "select", "map", "control"],
+        "set": [*PER_QUESTION, "q", "pick", "page", "first", "second", "all"],
+        "text": ["weight", "control"],
     }.get(name, [])
     if name == "model" and (
         address.get("text") == address.get("model") or text_model_names(value)[0] == value

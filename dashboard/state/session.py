@@ -11,7 +11,7 @@ from typing import Self
 
 from hopscope.core.amr.propbank import Sense, find_senses
 from hopscope.core.analysis.report import Report
-from hopscope.core.analysis.runs import Run, load_run, run_file, saved_runs
+from hopscope.core.analysis.runs import Run, load_run, run_file, saved_runs, text_alone
 from hopscope.core.contract import NO_EDITS, Edits, Explanation, Question
 from hopscope.core.contract.errors import InputError
 from hopscope.core.data.datasets import COMMONSENSEQA, DATASETS, Dataset, find_dataset
@@ -20,7 +20,8 @@ from hopscope.core.data.sources import DataFolder, choose_folder, remember
 from hopscope.core.data.uploads import upload_file, upload_names
 from hopscope.core.explain.case import System
 from hopscope.core.explain.faithfulness import Faithfulness
-from hopscope.core.models.registry import DEFAULT_MODEL, text_model_names
+from hopscope.core.models.registry import DEFAULT_MODEL, model_title, text_model_names
+from hopscope.core.models.titles import system_title
 from hopscope.core.picture.view import View
 from hopscope.core.runtime.files import file_stamp
 from hopscope.core.tours.steps import Step
@@ -28,6 +29,9 @@ from hopscope.core.tours.story import guided_tour
 from hopscope.core.workspace import Workspace
 from hopscope.dashboard.state import address
 
+TEXT_ALONE = "text-alone"
+"""A control beside the graph model's own: the text model with no graph."""
+_FEW_QUESTIONS = 100
 _opening = threading.Lock()
 
 
@@ -90,6 +94,20 @@ class Setup:
         return replace(self, model=model, text_model=text_model, weight=None)
 
     @property
+    def parameters(self) -> dict[str, str]:
+        """Those that open this system."""
+        weight = "" if self.weight is None else f"{self.weight:g}"
+        is_saved = workspace().is_saved_run(self.model)
+        return {"model": self.model, "text": "" if is_saved else self.text_model, "weight": weight}
+
+    @property
+    def title(self) -> str:
+        if workspace().is_saved_run(self.model):
+            return self.model
+        text_model = None if self.text_model == self.model else self.text_model
+        return system_title(model_title(self.model), text_model, self.weight)
+
+    @property
     def is_sample(self) -> bool:
         return workspace().data.is_sample
 
@@ -121,11 +139,28 @@ class Setup:
         return Step(title, caption, question, self.model, self.text_model, self.weight, edits, view)
 
     def run(self, control: str | None = None) -> Run:
+        if control == TEXT_ALONE:
+            return text_alone(self.run())
         return _run(workspace(), self, control, self._version)
+
+    def is_ready(self, control: str | None = None) -> bool:
+        """Whether its run is at hand, so that showing it starts no long job and no download."""
+        system, questions = self.system, list(self.questions.values())
+        if system is None:
+            return True
+        if not self.has_scored(self.text_model):
+            return False
+        if control == TEXT_ALONE:
+            control = None
+        is_quick = len(questions) <= _FEW_QUESTIONS and (self.dataset or not system.missing_downloads())
+        return bool(is_quick) or system.reasoner.has_scored(questions, control)
 
     @property
     def report(self) -> Report:
-        return _report(workspace(), self, self._version)
+        return self.report_under(None)
+
+    def report_under(self, control: str | None) -> Report:
+        return _report(workspace(), self, control, self._version)
 
     @property
     def faithfulness(self) -> Faithfulness:
@@ -133,9 +168,14 @@ class Setup:
 
     @property
     def guided_tour(self) -> list[Step]:
-        """With the weaker text model, beside which the graph visibly matters."""
-        text_model = "flan-t5-base" if self.has_scored("flan-t5-base") else "none"
-        told = self.with_models("acp", text_model)
+        """With the weaker text model, beside which the graph visibly matters.
+
+        It is told on the dev set until both of its models have run on an upload.
+        """
+        told = self
+        if not self.dataset and not all(self.with_models(m, "none").is_ready() for m in ("acp", "mhgrn")):
+            told = replace(self, question_set=workspace().data.dataset.name)
+        told = told.with_models("acp", "flan-t5-base" if told.has_scored("flan-t5-base") else "none")
         return _guided_tour(workspace(), told, told._version)
 
     def ready_text_models(self) -> list[str]:
@@ -181,8 +221,8 @@ def _run(opened: Workspace, setup: Setup, control: str | None, version: object) 
 
 
 @lru_cache(maxsize=8)
-def _report(opened: Workspace, setup: Setup, version: object) -> Report:
-    return Report(setup.run(), opened.tools.store(), setup.system)
+def _report(opened: Workspace, setup: Setup, control: str | None, version: object) -> Report:
+    return Report(setup.run(control), opened.tools.store(), None if control else setup.system)
 
 
 @lru_cache(maxsize=8)

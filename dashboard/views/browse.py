@@ -8,19 +8,22 @@ from hopscope.core.analysis.slices import TRAITS, accuracy_of, select
 from hopscope.core.contract import NO_EDITS, plain
 from hopscope.core.export.files import MAX_EXPORTED_QUESTIONS, export_steps
 from hopscope.core.measures.statistics import rate_text
+from hopscope.core.models.reasoner import CONTROLS
 from hopscope.core.picture.markup import button, tag
 from hopscope.core.picture.view import View
 from hopscope.dashboard.components import question_list, widgets
 from hopscope.dashboard.components.board import board, notice
-from hopscope.dashboard.components.charts import find_pick
 from hopscope.dashboard.components.toolbar import title, toolbar
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.hosting import is_read_only, visible_notes
-from hopscope.dashboard.state.session import Setup, workspace
+from hopscope.dashboard.state.picks import Pick, current_pick
+from hopscope.dashboard.state.session import TEXT_ALONE, Setup, workspace
 
 setup = Setup.from_address()
 toolbar(setup, title("Browse"))
-report = setup.report
+controls = [*CONTROLS, TEXT_ALONE] if setup.text_model != "none" else list(CONTROLS)
+control = address.one_of("control", controls) if setup.system else ""
+report = setup.report_under(control or None)
 notes = visible_notes(setup.questions)
 tags = tags_by_question(notes)
 
@@ -57,28 +60,34 @@ with cause:
 with more, st.popover("More", width="stretch"):
     for trait in list(TRAITS)[1:]:
         trait_select(trait)
+    widgets.select(
+        "By the graph", "graph", {"": "Any", "fixed": "Fixed", "broken": "Broken", "changed": "Either"}
+    )
+    widgets.select("Note", "note", {"": "Any", "yes": "Has a note", "no": "Has none"})
     widgets.select("Tag", "tag", {"": "Any"} | {name: name for name in sorted(set().union(*tags.values()))})
 
 filters = question_list.current_filters()
 rows = select(report, filters, tags)
-pick = find_pick(address.get("pick")) if address.get("pick") else None
+pick = current_pick()
 if pick:
     picked = set(pick.ids)
     rows = [row for row in rows if row.question.id in picked]
-elif address.get("pick"):
-    notice("The list of questions that this link names is no longer in the cache, so it is not applied.")
+if control:
+    notice(f"These are the answers of {report.run.name}. A question opens under {setup.title}.")
 if len(report.rows) < len(setup.questions):
     notice(f"This run covers {len(report.rows):,} of the {len(setup.questions):,} questions.")
 
 
 def open_question(question_id: str) -> None:
-    st.session_state.trail = [row.question.id for row in rows]
-    address.go("question", q=question_id)
+    """Its Next and Previous walk the rows that are listed here."""
+    about = ", ".join(filter(None, [pick and pick.title, question_list.describe(filters)])) or "answered"
+    listed = Pick(about, [row.question.id for row in rows])
+    address.go("question", q=question_id, pick=listed.keep() if len(rows) < len(setup.questions) else "")
 
 
 shown, pager = widgets.page_of(len(rows))
 accuracy = accuracy_of(rows)
-cleared = dict.fromkeys([*question_list.as_parameters(filters), "pick", "page"], "")
+cleared = dict.fromkeys([*question_list.as_parameters(filters), "pick", "control", "page"], "")
 summary = tag(
     "div",
     tag("b", f"{len(rows):,} question{'s' * (len(rows) != 1)}"),
@@ -86,7 +95,7 @@ summary = tag(
     bool(filters) and tag("span", question_list.describe(filters), class_="hs-chip"),
     accuracy
     and tag("span", f"{report.run.name} gets {rate_text(accuracy)} of them right", class_="hs-muted"),
-    bool(filters or pick) and button("Clear filters", "update", cleared),
+    bool(filters or pick or control) and button("Clear filters", "update", cleared),
     tag("span", class_="hs-gap"),
     pager,
     class_="hs-bar",
@@ -100,7 +109,7 @@ board("questions", summary, table, handlers={"question": open_question})
 
 with st.container(horizontal=True, vertical_alignment="center"):
     widgets.csv_button("questions", lambda: question_list.csv_rows(rows, tags))
-    if 0 < len(rows) <= MAX_EXPORTED_QUESTIONS:
+    if 0 < len(rows) <= MAX_EXPORTED_QUESTIONS and not control:
         steps = [setup.step(row.question, NO_EDITS, View()) for row in rows]
         opened = workspace()
         widgets.file_button(

@@ -4,20 +4,22 @@ from dataclasses import replace
 
 import streamlit as st
 from markupsafe import Markup
+from streamlit.delta_generator import DeltaGenerator
 
-from hopscope.core.analysis.comparison import compare
+from hopscope.core.analysis.comparison import Comparison, compare
+from hopscope.core.analysis.runs import Run
 from hopscope.core.contract import Question
 from hopscope.core.explain.verdict import verdict
 from hopscope.core.measures.statistics import SIGNIFICANCE, p_text
-from hopscope.core.models.registry import model_names, model_title, text_model_names
+from hopscope.core.models.registry import model_names, text_model_names
 from hopscope.core.picture.figure import figure, switch
-from hopscope.core.picture.markup import button, cells, table, tag
+from hopscope.core.picture.markup import button, cells, join, table, tag
 from hopscope.core.picture.scene import Scene
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board, notice
-from hopscope.dashboard.components.charts import Pick
-from hopscope.dashboard.components.toolbar import text_title, title, toolbar
+from hopscope.dashboard.components.toolbar import title, toolbar
 from hopscope.dashboard.state import address
+from hopscope.dashboard.state.picks import Pick
 from hopscope.dashboard.state.session import Setup, senses
 from hopscope.dashboard.state.view import current_view
 
@@ -26,26 +28,23 @@ GROUPS = {
     "only_second": "Only the second",
     "neither": "Both wrong",
     "both": "Both right",
+    "differ": "They differ",
+    "agree": "They agree",
 }
-
-
-def run_title(model: str, text: str) -> str:
-    if text == model:
-        return model_title(model)
-    return model_title(model) + (", graph alone" if text == "none" else f" + {text_title(text)}")
 
 
 def pick_run(setup: Setup, label: str, name: str, default: str) -> Setup:
     imported = [setup.text_model] if setup.text_model in setup.saved_runs else []
     options = {
-        f"{model}:{text}": run_title(model, text)
+        f"{model}:{text}": setup.with_models(model, text).title
         for model in model_names()
         for text in (*text_model_names(model), *imported)
     }
     options |= {f"{run}:none": f"{run} (saved)" for run in setup.saved_runs}
     likely = (f"{default}:{text}" for text in (setup.text_model, default, "none"))
     wanted = next(key for key in (*likely, *options) if key in options)
-    return setup.with_models(*widgets.select(label, name, options, wanted).split(":"))
+    model, _, text = widgets.select(label, name, options, wanted).partition(":")
+    return setup.with_models(model, text)
 
 
 def other_model(setup: Setup) -> str:
@@ -58,42 +57,26 @@ def other_model(setup: Setup) -> str:
 def side(setup: Setup, question: Question, labels: tuple[str, ...]) -> Markup:
     explanation = setup.explain(question)
     scene = Scene(explanation, replace(current_view(question), only=labels, compact=True))
-    opening = button(
-        "Open", "go", "question", {"q": question.id, "model": setup.model, "text": setup.text_model}
-    )
+    opening = button("Open", "go", "question", {"q": question.id} | setup.parameters)
+    said = tag("span", tag("b", f"{setup.title}. "), verdict(explanation)[0])
     return tag(
         "div",
-        tag(
-            "div",
-            tag("span", tag("b", f"{setup.run().name}. "), verdict(explanation)[0]),
-            opening,
-            class_="hs-title",
-        ),
+        tag("div", said, opening, class_="hs-title"),
+        (tag("p", text, class_="hs-notice") for text in explanation.notices),
         figure(scene, senses()),
     )
 
 
-setup = Setup.from_address()
-toolbar(setup, title("Compare"), models=False)
-with st.container(key="split-overview"):
-    left, right = st.columns(2)
-with left:
-    first = pick_run(setup, "First run", "first", setup.model)
-    second = pick_run(setup, "Second run", "second", other_model(setup))
-runs = first.run(), second.run()
-paired = compare(*runs)
+def by_agreement(first: Run, second: Run) -> dict[str, list[str]]:
+    """For questions without answers."""
+    groups: dict[str, list[str]] = {"differ": [], "agree": []}
+    for key, outcome in first.by_id.items():
+        if key in second.by_id:
+            groups["agree" if outcome.prediction == second.by_id[key].prediction else "differ"].append(key)
+    return groups
 
-if not paired.size:
-    notice("These two runs share no answered question.")
-else:
-    gain, picks = (
-        paired.gain,
-        {
-            name: Pick(GROUPS[name].lower(), ids, {"model": first.model, "text": first.text_model})
-            for name, ids in vars(paired).items()
-        },
-    )
-    counts = {name: button(f"{len(pick.ids):,}", "pick", name) for name, pick in picks.items()}
+
+def scored_summary(paired: Comparison, counts: dict[str, Markup]) -> Markup:
     agreement = table(
         [f"{paired.size:,} questions", "Second right", "Second wrong"],
         [
@@ -102,6 +85,7 @@ else:
         ],
         "numbers tight",
     )
+    gain = paired.gain
     finding = (
         f"The {'first' if gain.value > 0 else 'second'} is better"
         if paired.p_value < SIGNIFICANCE
@@ -111,20 +95,23 @@ else:
         f": the first differs by {gain.value * 100:+.1f} points (95% interval {gain.low * 100:+.1f} to "
         f"{gain.high * 100:+.1f}; McNemar {p_text(paired.p_value)})."
     )
-    with right:
-        board(
-            "agreement",
-            agreement,
-            tag("p", tag("b", finding), test, class_="spaced"),
-            handlers={"pick": lambda name: picks[name].browse()},
-        )
+    return join(agreement, tag("p", tag("b", finding), test, class_="spaced"))
 
-    filled = {name: text for name, text in GROUPS.items() if picks[name].ids}
+
+def unscored_summary(counts: dict[str, Markup]) -> Markup:
+    return join(
+        table([GROUPS[name] for name in counts], [tag("tr", cells(*counts.values()))], "tight"),
+        tag("p", "These questions have no answers, so neither run can be called better.", class_="spaced"),
+    )
+
+
+def one_question(first: Setup, second: Setup, groups: dict[str, list[str]]) -> None:
+    filled = {name: text for name, text in GROUPS.items() if groups.get(name)}
     group = address.one_of("group", filled, next(iter(filled)))
-    ids = picks[group].ids
+    ids = groups[group]
     place = ids.index(address.get("q")) if address.get("q") in ids else 0
-    question = setup.questions[ids[place]]
-    said = {question.answer, *(run.predictions[question.id] for run in runs)}
+    question = first.questions[ids[place]]
+    said = {question.answer, *(setup.run().by_id[question.id].prediction for setup in (first, second))}
     labels = tuple(label for label in question.labels if label in said)
     board(
         "pair",
@@ -146,6 +133,25 @@ else:
         ),
         selected=address.get("select"),
     )
+
+
+def show_comparison(first: Setup, second: Setup, corner: DeltaGenerator) -> None:
+    runs = first.run(), second.run()
+    paired = compare(*runs)
+    groups: dict[str, list[str]] = vars(paired) if paired.size else by_agreement(*runs)
+    if not any(groups.values()):
+        notice("These two runs share no question.")
+        return
+
+    def browse(name: str) -> None:
+        about = f"{GROUPS[name].lower()} ({first.title} against {second.title})"
+        Pick(about, groups[name], first.parameters).browse()
+
+    counts = {name: button(f"{len(ids):,}", "pick", name) for name, ids in groups.items()}
+    with corner:
+        summary = scored_summary(paired, counts) if paired.size else unscored_summary(counts)
+        board("agreement", summary, handlers={"pick": browse})
+    one_question(first, second, groups)
     widgets.csv_button(
         "comparison",
         lambda: [
@@ -155,7 +161,22 @@ else:
                 "first": runs[0].by_id[key].prediction,
                 "second": runs[1].by_id[key].prediction,
             }
-            for name, pick in picks.items()
-            for key in pick.ids
+            for name, ids in groups.items()
+            for key in ids
         ],
     )
+
+
+setup = Setup.from_address()
+toolbar(setup, title("Compare"), models=False)
+with st.container(key="split-overview"):
+    left, right = st.columns(2)
+with left:
+    first = pick_run(setup, "First run", "first", setup.model)
+    second = pick_run(setup, "Second run", "second", other_model(setup))
+if address.get("second") or second.is_ready():
+    show_comparison(first, second, right)
+else:
+    note = f"{second.title} has not been run on these {len(setup.questions):,} questions."
+    start = button("Run it and compare", "set", "second", f"{second.model}:{second.text_model}")
+    board("run-second", tag("div", note, start, class_="hs-bar"))

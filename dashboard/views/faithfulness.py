@@ -22,9 +22,10 @@ from hopscope.core.picture.markup import tag
 from hopscope.core.picture.palette import BLUE, GREY, ORANGE, PALE
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import heading, notice, show
-from hopscope.dashboard.components.charts import Pick, chart, error_bars, rate_chart
+from hopscope.dashboard.components.charts import chart, error_bars, rate_chart
 from hopscope.dashboard.components.toolbar import offer_graph_alone, title, toolbar
 from hopscope.dashboard.state.hosting import is_read_only
+from hopscope.dashboard.state.picks import Pick
 from hopscope.dashboard.state.session import Setup
 
 LINES = {

@@ -36,7 +36,9 @@ STORIES = {
 
 setup = Setup.from_address()
 toolbar(setup, title("How it works"), models=False)
-question = setup.guided_tour[0].question or next(iter(setup.questions.values()))
+question = next(iter(setup.questions.values()))
+if all(setup.with_models(name, "none").is_ready() for name in ("acp", "mhgrn")):
+    question = setup.guided_tour[0].question or question  # A clear case, which takes their runs to find.
 model = address.one_of("model", STORIES, "acp")
 explanation = setup.with_models(model, "none").explain(question)
 scene = Scene(explanation, current_view(question, explanation.stages[0]))

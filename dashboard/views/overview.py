@@ -1,26 +1,34 @@
 """Overview: how good each system is, what the graph adds, and whether its confidence can be trusted."""
 
+from typing import NamedTuple
+
 import plotly.graph_objects as go
 import streamlit as st
 
-from hopscope.core.analysis.comparison import calibration, calibration_error, compare
-from hopscope.core.analysis.runs import Run, load_run, text_alone
+from hopscope.core.analysis.comparison import calibration, calibration_error
+from hopscope.core.analysis.runs import Run
+from hopscope.core.analysis.slices import graph_effect
 from hopscope.core.data.datasets import COMMONSENSEQA
 from hopscope.core.measures.statistics import p_text
 from hopscope.core.models.registry import BASELINE, joint_models, model_title
-from hopscope.core.picture.markup import tag
+from hopscope.core.picture.markup import button, tag
 from hopscope.core.picture.palette import BLUE, GREY, ORANGE, PALE
 from hopscope.core.prepare.first_run import MAIN_MODELS
 from hopscope.dashboard.components import widgets
-from hopscope.dashboard.components.board import heading, notice, show
-from hopscope.dashboard.components.charts import Pick, chart, error_bars, rate_chart
+from hopscope.dashboard.components.board import board, heading, notice, show
+from hopscope.dashboard.components.charts import chart, error_bars, rate_chart
 from hopscope.dashboard.components.tiles import Tile, tiles
 from hopscope.dashboard.components.toolbar import flan_note, offer_graph_alone, title, toolbar
-from hopscope.dashboard.state.session import Setup
+from hopscope.dashboard.state import address
+from hopscope.dashboard.state.hosting import is_read_only
+from hopscope.dashboard.state.picks import Pick
+from hopscope.dashboard.state.session import TEXT_ALONE, Setup
 
 
-def errors_of(run: Run, name: str, **parameters: str) -> Pick:
-    return Pick(f"wrong for {name}", [key for key, right in run.marks.items() if not right], parameters)
+class Bar(NamedTuple):
+    setup: Setup
+    control: str | None
+    colour: str
 
 
 def note_training_data(setup: Setup) -> None:
@@ -30,96 +38,69 @@ def note_training_data(setup: Setup) -> None:
         show(tag("p", note, tag("code", command), class_="hs-muted"))
 
 
-def accuracy_chart(setup: Setup) -> None:
-    rows: list[tuple[str, Run, str, dict[str, str]]] = []
+def possible_bars(setup: Setup) -> list[Bar]:
+    """The main systems whose text model has scored these questions, their baselines, and the viewer's own."""
+    bars = []
     for text in setup.ready_text_models():
-        for model in MAIN_MODELS:
-            run = setup.with_models(model, text).run()
-            rows.append(
-                (
-                    f"{run.name} alone" if text == "none" else run.name,
-                    run,
-                    BLUE,
-                    {"model": model, "text": text},
-                )
-            )
+        systems = [setup.with_models(model, text) for model in MAIN_MODELS]
+        for system in systems:
+            bars.append(Bar(system, None, BLUE))
             if text == "none":
-                rows.append(
-                    (f"{run.name} with no edges", setup.with_models(model, text).run("no-edges"), PALE, {})
-                )
+                bars.append(Bar(system, "no-edges", PALE))
         if text != "none":
-            rows.append((f"{text} alone", text_alone(run), PALE, {}))
-    pairs = [(model, model) for model in joint_models() if setup.has_scored(model)]
-    for model, text in pairs + [(setup.model, setup.text_model)] * bool(setup.system):
-        parameters = {"model": model, "text": text}
-        if model != BASELINE and all(parameters != listed for *_, listed in rows):
-            run = setup.with_models(model, text).run()
-            rows.append((run.name + " alone" * (text == "none"), run, BLUE, parameters))
-    rows.append(
-        (
-            "Relation-count baseline",
-            setup.with_models(BASELINE, "none").run(),
-            PALE,
-            {"model": BASELINE, "text": "none"},
-        )
-    )
-    rows += [
-        (name, load_run(name, list(setup.questions.values())), ORANGE, {"model": name})
-        for name in setup.saved_runs
+            # Any run beside a text model holds that model's own answers.
+            bars.append(
+                Bar(setup if setup.system and setup.text_model == text else systems[0], TEXT_ALONE, PALE)
+            )
+    bars += [
+        Bar(setup.with_models(model, model), None, BLUE)
+        for model in joint_models()
+        if setup.has_scored(model)
     ]
-    size = len(setup.questions)
-    bars = [
-        (
-            name + f" ({len(run.outcomes):,} questions)" * (len(run.outcomes) < size),
-            run.accuracy,
-            colour,
-            errors_of(run, name, **parameters),
-        )
-        for name, run, colour, parameters in rows
-        if run.accuracy
-    ]
-    has_flan = any(parameters.get("text", "").startswith("flan") for *_, parameters in rows)
+    bars.append(Bar(setup.with_models(BASELINE, "none"), None, PALE))
+    bars += [Bar(setup.with_models(name, "none"), None, ORANGE) for name in setup.saved_runs]
+    if all(bar.control or bar.setup.title != setup.title for bar in bars):
+        bars.insert(0, Bar(setup, None, BLUE))
+    return bars
+
+
+def accuracy_chart(setup: Setup) -> None:
+    possible, size = possible_bars(setup), len(setup.questions)
+    runs_all = bool(address.get("all")) and not is_read_only()
+    shown = [bar for bar in possible if runs_all or bar.setup.is_ready(bar.control)]
+    rows = []
+    for system, control, colour in shown:
+        run = system.run(control)
+        name = run.name if len(run.outcomes) == size else f"{run.name} ({len(run.outcomes):,} questions)"
+        errors = Pick(parameters=system.parameters | {"control": control or "", "result": "wrong"})
+        if run.accuracy:
+            rows.append((name, run.accuracy, colour, errors))
     about = "With 95% intervals; grey bars are baselines. Click one for its errors."
-    heading("Accuracy", about + f" {flan_note(setup)}" * has_flan)
-    rate_chart("accuracy", bars, "The accuracy of each system")
-    widgets.csv_button("accuracy", lambda: [{"system": name} | rate._asdict() for name, rate, *_ in bars])
+    has_flan = any(bar.setup.text_model.startswith("flan") and bar.setup.system for bar in shown)
+    heading("Accuracy", f"{about} {flan_note(setup)}" if has_flan else about)
+    rate_chart("accuracy", rows, "The accuracy of each system")
+    if missing := len(possible) - len(shown):
+        note = tag("span", f"Not yet run on these {size:,} questions: {missing} more.", class_="hs-muted")
+        start = not is_read_only() and button("Run the other systems", "set", "all", "1")
+        board("other-systems", tag("div", note, start, class_="hs-bar"))
+    widgets.csv_button("accuracy", lambda: [{"system": name} | rate._asdict() for name, rate, *_ in rows])
 
 
 def headline_tiles(setup: Setup, run: Run) -> None:
     assert run.accuracy
     interval = f"95% interval {run.accuracy.low:.1%} to {run.accuracy.high:.1%}"
-    shown = [
-        Tile(
-            f"{run.accuracy.value:.1%}",
-            f"of {len(run.marks):,} right: {run.name}",
-            interval,
-            errors_of(run, run.name),
-        )
-    ]
+    right = Pick(parameters={"result": "right"})
+    shown = [Tile(f"{run.accuracy.value:.1%}", f"of {len(run.marks):,} right: {run.name}", interval, right)]
     if setup.system:
-        has_text = setup.system.text_model != "none"
-        paired = compare(run, text_alone(run) if has_text else setup.run("no-edges"))
-        without, gain = "the text model alone" if has_text else "the same model with no edges", paired.gain
-        test = f"{gain.low * 100:+.1f} to {gain.high * 100:+.1f}; McNemar {p_text(paired.p_value)}"
+        effect = graph_effect(run, setup.system)
+        without = "the same model with no edges" if setup.text_model == "none" else "the text model alone"
+        gain = effect.gain
+        test = f"{gain.low * 100:+.1f} to {gain.high * 100:+.1f}; McNemar {p_text(effect.p_value)}"
+        fixed, broken, changed = (Pick(parameters={"graph": how}) for how in ("fixed", "broken", "changed"))
         shown += [
-            Tile(
-                f"{len(paired.only_first):,}",
-                "fixed by the graph",
-                f"wrong for {without}",
-                Pick("fixed by the graph", paired.only_first),
-            ),
-            Tile(
-                f"{len(paired.only_second):,}",
-                "broken by the graph",
-                f"right for {without}",
-                Pick("broken by the graph", paired.only_second),
-            ),
-            Tile(
-                f"{gain.value * 100:+.1f}",
-                "points from the graph",
-                test,
-                Pick("changed by the graph", paired.only_first + paired.only_second),
-            ),
+            Tile(f"{len(effect.only_first):,}", "fixed by the graph", f"wrong for {without}", fixed),
+            Tile(f"{len(effect.only_second):,}", "broken by the graph", f"right for {without}", broken),
+            Tile(f"{gain.value * 100:+.1f}", "points from the graph", test, changed),
         ]
     tiles("headline", shown)
 

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from hopscope.core.analysis.causes import CAUSES, Cause
 from hopscope.core.analysis.distractors import telling_words
 from hopscope.core.analysis.interventions import Trial
+from hopscope.core.analysis.notebook import tags_by_question
 from hopscope.core.analysis.report import Row
 from hopscope.core.analysis.slices import select
 from hopscope.core.contract import Explanation
@@ -23,6 +24,8 @@ from hopscope.core.picture.scene import Scene
 from hopscope.dashboard.components import question_list, widgets
 from hopscope.dashboard.components.board import board, notice
 from hopscope.dashboard.state import address
+from hopscope.dashboard.state.hosting import visible_notes
+from hopscope.dashboard.state.picks import Pick
 from hopscope.dashboard.state.session import Setup, senses, workspace
 from hopscope.dashboard.state.view import PER_QUESTION, VIEW_HANDLERS, current_view
 
@@ -38,16 +41,25 @@ def answers_tab(setup: Setup) -> None:
         options = {name: f"{CAUSES[name][0]} ({count:,})" for name, count in counts.items() if count}
         cause = widgets.select("Suspected cause", "cause", {"": f"Any ({len(report.errors):,})"} | options)
         rows = select(report, {"cause": cause}) if cause else report.errors
-        wanted = report.by_id.get(address.get("q"))
+        wanted, ids = report.by_id.get(address.get("q")), [row.question.id for row in rows]
+        row = wanted if wanted and wanted.question.id in ids else None
+        if row:  # The list turns to the error that is open.
+            page = ids.index(row.question.id) // widgets.PAGE_SIZE + 1
+            address.update(page=str(page) if page > 1 else "")
         shown, pager = widgets.page_of(len(rows))
-        row = wanted if wanted and wanted in rows else rows[shown][0]
+        row = row or rows[shown][0]
         items = tag("div", (_item(other, other is row) for other in rows[shown]), class_="hs-paths hs-scroll")
-        board("errors", items, tag("div", pager, class_="hs-bar spaced"))
-        widgets.csv_button("errors", lambda: question_list.csv_rows(rows, {}))
+        board("errors", items, tag("div", pager, class_="hs-bar spaced"), handlers={"set": _turn_page})
+        tags = tags_by_question(visible_notes(setup.questions))
+        widgets.csv_button("errors", lambda: question_list.csv_rows(rows, tags))
     with main:
         if wanted and wanted.outcome.is_right:
             notice(f"This system answers {wanted.question.id} right, so another error is shown.")
-        _error(setup, row)
+        _error(setup, row, Pick(f"wrong answers: {CAUSES[cause][0]}" if cause else "wrong answers", ids))
+
+
+def _turn_page(name: str, value: str) -> None:
+    address.update(**dict.fromkeys((*PER_QUESTION, "q"), "") | {name: value})
 
 
 def _item(row: Row, is_current: bool) -> Markup:
@@ -61,7 +73,10 @@ def _item(row: Row, is_current: bool) -> Markup:
     )
 
 
-def _error(setup: Setup, row: Row) -> None:
+def _error(setup: Setup, row: Row, errors: Pick) -> None:
+    def open_question(parameters: dict[str, str]) -> None:
+        address.go("question", **parameters, q=row.question.id, pick=errors.keep())
+
     question, wrong = row.question, row.outcome.prediction
     explanation = setup.explain(question)
     cues = telling_words(question, row.facts.concept, wrong, workspace().tools)
@@ -86,19 +101,21 @@ def _error(setup: Setup, row: Row) -> None:
         tag(
             "div",
             tag("h2", marked_text(question.text, ((cue.start, cue.end) for cue in cues), "cue")),
-            button("Open the question", "go", "question", {"q": question.id}),
+            button("Open the question", "question", {}),
             class_="hs-title",
         ),
         tag("p", verdict(explanation)[0], " ", telling),
         (_cause(row, cause, trials.get((question.id, cause.name))) for cause in row.causes),
+        (tag("p", text, class_="hs-notice spaced") for text in explanation.notices),
         tag("div", figure(Scene(explanation, view), senses()), class_="spaced"),
         _side_by_side(explanation, row),
         _people(question.id),
         handlers={
             **VIEW_HANDLERS,
-            "explore": lambda concept: address.go(
-                "question", q=question.id, tab="inside", map="neighbours", concept=concept
+            "explore": lambda concept: open_question(
+                {"tab": "inside", "map": "neighbours", "concept": concept}
             ),
+            "question": open_question,
         },
         selected=address.get("select"),
     )
@@ -112,9 +129,8 @@ def _cause(row: Row, cause: Cause, trial: Trial | None) -> Markup:
         status += "" if trial.by_chance is None else f" (matched random edits: {trial.by_chance:.0%} do)"
         attempt = button(
             "Try it",
-            "go",
             "question",
-            {"q": row.question.id, "edits": cause.intervention.to_json(), "tab": "what-if"},
+            {"edits": cause.intervention.to_json(), "tab": "what-if"},
         )
     shown_status = cause.name != "unexplained" and tag("span", f" {status}.", class_="hs-muted")
     return tag(

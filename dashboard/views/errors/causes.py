@@ -10,7 +10,8 @@ from hopscope.core.picture.markup import action, cells, table, tag
 from hopscope.core.picture.palette import GREY, VERMILION
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board, heading
-from hopscope.dashboard.components.charts import Pick, chart
+from hopscope.dashboard.components.charts import chart
+from hopscope.dashboard.state.picks import Pick
 from hopscope.dashboard.state.session import Setup
 
 
@@ -53,7 +54,7 @@ def causes_tab(setup: Setup) -> None:
                     else "no test",
                     "" if s.by_chance is None else f"{s.by_chance:.0%}",
                 ),
-                data_act=action("update", {"tab": "answers", "cause": s.name, "page": ""}),
+                data_act=action("update", {"tab": "answers", "cause": s.name, "page": "", "q": ""}),
                 tabindex=0,
             )
             for s in summaries

@@ -7,8 +7,9 @@ from hopscope.core.analysis.pruning_audit import PruningAudit, audit_pruning
 from hopscope.core.picture.palette import BLUE, SKY, VERMILION
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import heading
-from hopscope.dashboard.components.charts import Pick, chart
+from hopscope.dashboard.components.charts import chart
 from hopscope.dashboard.components.tiles import Tile, tiles
+from hopscope.dashboard.state.picks import Pick
 from hopscope.dashboard.state.session import Setup
 
 _SERIES = {

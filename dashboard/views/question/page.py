@@ -9,11 +9,12 @@ from hopscope.core.picture.header import header
 from hopscope.core.picture.markup import button, tag
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.ask_form import asked_question
-from hopscope.dashboard.components.board import board, show
+from hopscope.dashboard.components.board import board, notice, show
 from hopscope.dashboard.components.toolbar import flan_note, toolbar
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.ahead import catch_up, explain_ahead
 from hopscope.dashboard.state.edits import EDIT_HANDLERS, current_edits
+from hopscope.dashboard.state.picks import current_pick
 from hopscope.dashboard.state.session import Setup, senses
 from hopscope.dashboard.state.view import PER_QUESTION, VIEW_HANDLERS
 from hopscope.dashboard.views.question.context import Context
@@ -33,8 +34,9 @@ else:
     question = questions[wanted]
     st.session_state.last_question = wanted
     address.update(q=wanted)
-    trail = [other for other in st.session_state.get("trail", ()) if other in questions]
-    trail = trail if wanted in trail else list(questions)
+    pick = current_pick()
+    pick = pick if pick and wanted in pick.ids else None
+    trail = [other for other in pick.ids if other in questions] if pick else list(questions)
     place = trail.index(wanted)
 
     def step(by: int) -> None:
@@ -46,7 +48,7 @@ else:
         setup,
         button("‹ Previous", "step", -1, data_hotkey="ArrowLeft"),
         button("Next ›", "step", 1, data_hotkey="ArrowRight"),
-        tag("span", f"{place + 1:,} of {len(trail):,}{' listed' * (len(trail) < len(questions))}"),
+        tag("span", f"{place + 1:,} of {len(trail):,}", pick and " listed", title=pick and pick.title),
         tag("span", wanted, class_="hs-muted hs-id"),
         handlers={"step": step},
     )
@@ -54,7 +56,12 @@ else:
 catch_up(setup, question)
 context = Context(setup, question, current_edits() if setup.system else NO_EDITS)
 explanation, scene = context.explanation, context.scene
-board("header", header(explanation, scene.view, context.original))
+if address.get("edits") and not setup.system:
+    notice(
+        "A saved run cannot be run again, so your edits are not applied. Another model takes them up again."
+    )
+scroll_here = st.session_state.pop("show_result", False) and tag("span", data_reveal="")
+board("header", header(explanation, scene.view, context.original), scroll_here)
 
 with st.container(key="split-question"):
     picture, side = st.columns([5, 2])
