@@ -15,8 +15,10 @@ from hopscope.core.contract.errors import InputError
 from hopscope.core.data.cabinet import Cabinet
 from hopscope.core.explain.case import System
 from hopscope.core.measures.statistics import Estimate, rate_estimate
-from hopscope.core.models.registry import TEXT_MODELS, model_names
+from hopscope.core.models.reasoner import CONTROLS
+from hopscope.core.models.registry import TEXT_MODELS, model_names, model_title
 from hopscope.core.models.scores import best, combine
+from hopscope.core.models.titles import system_title, text_title
 from hopscope.core.runtime.files import digest
 from hopscope.core.runtime.lazy import lazy
 
@@ -96,8 +98,10 @@ def evaluate(system: System, questions: Sequence[Question], control: str | None 
         "control": control,
     }
     hashes = {"text_version": system.text.version, "questions": digest([q.model_input for q in questions])}
-    is_own = system.text is reasoner.tuned
-    name = reasoner.title + ("" if is_own or system.text_model == "none" else f" + {system.text_model}")
+    text_model = None if system.text is reasoner.tuned else system.text_model
+    name = system_title(reasoner.title, text_model, system.weight)
+    if control:
+        name += f", {CONTROLS[control].lower()}"
     return Run(name, outcomes, settings | reasoner.provenance | hashes)
 
 
@@ -108,7 +112,9 @@ def text_alone(run: Run) -> Run:
         for o in run.outcomes
         if o.text_scores is not None
     ]
-    return Run(f"{run.manifest.get('text_model')} alone", outcomes)
+    text_model = str(run.manifest.get("text_model"))
+    is_own = model_title(text_model) == run.manifest.get("model")
+    return Run(f"The text model of {run.name}" if is_own else f"{text_title(text_model)} alone", outcomes)
 
 
 RUNS = Cabinet("run", "runs", ".parquet", lambda: (*model_names(), *TEXT_MODELS), "--overwrite replaces it")

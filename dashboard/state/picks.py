@@ -16,7 +16,7 @@ _PICKS = Shelf("picks", "1")
 
 @dataclass
 class Pick:
-    """The questions behind a mark: a list with its title, or only the parameters that make Browse show them."""
+    """The questions behind a mark: a list with its title, or only Browse's filters."""
 
     title: str = ""
     ids: Sequence[str] = ()
