@@ -131,6 +131,13 @@ def build_parser() -> ArgumentParser:
         "--allow-writes", action="store_true", help="let visitors beyond loopback store and download"
     )
     top.add_argument("--read-only", action="store_true", help="read-only on loopback too, as behind a proxy")
+    top.add_argument(
+        "--allow-host",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a name under which a proxy serves the writable dashboard",
+    )
     top.add_argument("--no-browser", action="store_true", help="do not open a browser")
     _add_shared(top)
     commands = top.add_subparsers(metavar="COMMAND")

@@ -4,7 +4,10 @@ import ipaddress
 import os
 import socket
 import sys
+import tomllib
 from argparse import Namespace
+from pathlib import Path
+from urllib.parse import urlsplit
 
 from hopscope.core.cli.arguments import WORKSPACE_OPTIONS
 from hopscope.core.contract.errors import InputError
@@ -24,6 +27,24 @@ def is_loopback(host: str) -> bool:
 
 def is_read_only(options: Namespace) -> bool:
     return bool(options.read_only or not (is_loopback(options.host) or options.allow_writes))
+
+
+def allowed_hosts(options: Namespace) -> list[str]:
+    """The names that a browser may use, or none for any.
+
+    Without this, a web page could point a name of its own at loopback and act as the owner.
+    """
+    if not options.allow_host and (options.read_only or not is_loopback(options.host)):
+        return []
+    return ["localhost", "127.0.0.1", "::1", options.host, *options.allow_host, *_sign_in_hosts()]
+
+
+def _sign_in_hosts() -> list[str]:
+    try:
+        secrets = tomllib.loads(Path(".streamlit/secrets.toml").read_text(encoding="utf-8"))
+        return [urlsplit(secrets["auth"]["redirect_uri"]).hostname or "localhost"]
+    except (OSError, ValueError, KeyError):
+        return []
 
 
 def streamlit_options(options: Namespace) -> dict[str, object]:
@@ -51,13 +72,17 @@ def serve(options: Namespace) -> None:
         _ = data.split("dev"), data.conceptnet  # Each names what is missing.
         os.environ["HOPSCOPE_DATA"] = "sample" if data.is_sample else str(data.path)
     _check_address(options.host, options.port or 0)
-    os.environ["HOPSCOPE_READ_ONLY"] = "1" * is_read_only(options)
+    os.environ["HOPSCOPE_READ_ONLY"] = "1" if is_read_only(options) else ""
     for name in WORKSPACE_OPTIONS:
         os.environ[f"HOPSCOPE_{name.upper()}"] = getattr(options, name) or ""
+    from streamlit import net_util
     from streamlit.web import cli
 
+    # Or a handshake from another origin makes Streamlit ask outside hosts for this machine's addresses.
+    vars(net_util).update(get_internal_ip=lambda: None, get_external_ip=lambda: None)
     import_ahead()
     flags = [f"--{name}={value}" for name, value in streamlit_options(options).items()]
+    flags += [f"--server.allowedHosts={host}" for host in allowed_hosts(options)]
     sys.argv = ["streamlit", "run", str(ROOT / "dashboard" / "app.py"), *flags]
     cli.main()
 
