@@ -31,5 +31,5 @@ home = st.Page("views/home.py", title="Hopscope", default=True, visibility="hidd
 chosen = st.navigation({"": [home, *pages(PAGES)], "More models": pages(MORE_MODELS)}, position="top")
 require_sign_in()
 address.settle()
-with framed(chosen.url_path if chosen.url_path in MORE_MODELS else ""):
+with framed(chosen.url_path, chosen.url_path in MORE_MODELS):
     chosen.run()

@@ -13,8 +13,10 @@ import torch
 from safetensors import SafetensorError
 
 from hopscope.core.contract.errors import DownloadError, InputError
-from hopscope.core.runtime.hub import quieten_transformers
+from hopscope.core.runtime.hub import HubModel, load_pretrained
 from hopscope.core.runtime.kernels import for_inference
+
+_TOKENIZER_SIZE = 2_000_000  # Roughly, for BART and T5.
 
 
 def load_inference(folder: Path, device: torch.device, beams: int) -> Any:
@@ -22,10 +24,9 @@ def load_inference(folder: Path, device: torch.device, beams: int) -> Any:
     from amrlib.models.parse_xfm.inference import Inference
     from transformers import AutoModelForSeq2SeqLM
 
-    quieten_transformers()
     logging.getLogger("amrlib").setLevel(logging.CRITICAL)
     try:
-        model = AutoModelForSeq2SeqLM.from_pretrained(folder, weights_only=True, trust_remote_code=False)
+        model = load_pretrained(AutoModelForSeq2SeqLM, folder, weights_only=True)
     except UnpicklingError:
         raise InputError(f"the weights in {folder} are damaged, or hold more than tensors") from None
     except (OSError, EOFError, RuntimeError, ValueError, SafetensorError) as error:
@@ -45,13 +46,12 @@ def _tokenizer(folder: Path, base_model: str) -> Any:
     """amrlib saves no tokenizer unless asked to, and then uses its base model's."""
     from transformers import AutoTokenizer
 
-    source = str(folder) if (folder / "tokenizer_config.json").exists() else base_model
+    name = str(folder) if (folder / "tokenizer_config.json").exists() else base_model
+    source = Path(name) if Path(name).is_dir() else HubModel(name, "main", _TOKENIZER_SIZE, has_weights=False)
     try:
-        return AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+        return load_pretrained(AutoTokenizer, source)
     except (OSError, ValueError) as error:
-        raise DownloadError(
-            f"could not load the parser's tokenizer, {source}: {_first_line(error)}"
-        ) from None
+        raise DownloadError(f"could not load the parser's tokenizer, {name}: {_first_line(error)}") from None
 
 
 def _first_line(error: Exception) -> str:

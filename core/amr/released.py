@@ -18,7 +18,7 @@ RELEASE = Download(
     algorithm="md5",
     size_error=0.1,
     inside=f"model_{_MODEL}",
-    advice="Try again to resume, or unpack the archive yourself and give its folder to --parser.",
+    advice="try again, or unpack the archive yourself and give its folder to --parser",
 )
 _SEQUENCE_MODELS = (".parse_xfm.inference", ".parse_t5.inference")
 

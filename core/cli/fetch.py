@@ -15,6 +15,6 @@ def fetch_data(options: Namespace) -> Result:
         source()
     else:
         notify(f"{options.name} is {megabytes(sum(item.size for item in source))}.")
-        download_all(source, notify)
+        download_all(source)
     folder = download_folder().path / options.name.removesuffix("-train")
     return Result(f"The data is in {folder}.", {"output": str(folder)})

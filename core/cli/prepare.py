@@ -3,9 +3,9 @@
 from argparse import Namespace
 
 from hopscope.core.cli.terminal import Result, notify, open_workspace
-from hopscope.core.contract.errors import InputError
+from hopscope.core.contract.errors import DownloadError, InputError
 from hopscope.core.data.downloads import OFFICIAL_TITLES, megabytes
-from hopscope.core.prepare.first_run import download_official, download_size, prepare_runs
+from hopscope.core.prepare.first_run import download_extras, download_needed, download_size, prepare_runs
 
 
 def prepare(options: Namespace) -> Result:
@@ -14,7 +14,11 @@ def prepare(options: Namespace) -> Result:
             raise InputError("give --download or --data, not both: a data folder is only read")
         if size := download_size():
             notify(f"Downloading {megabytes(size)}: {OFFICIAL_TITLES}.")
-        options.data = download_official(notify).path
+        options.data = download_needed().path
+        try:
+            download_extras()
+        except DownloadError as error:
+            notify(f"Going on, though {error}.")
     workspace = open_workspace(options)
     prepare_runs(workspace)
     place = "the sample" if workspace.data.is_sample else str(workspace.data.path)

@@ -24,7 +24,7 @@ def unpack(archive: Path, inside: str, target: Path) -> None:
                 with (draft / name).open("wb") as file:
                     shutil.copyfileobj(content, file)
         if not any(draft.iterdir()):
-            raise DownloadError(f"{archive.name} holds no files in {inside}")
+            raise DownloadError(f"the archive of {target.name} holds no files in {inside}")
 
 
 def plain_files(archive: Path) -> Iterator[tuple[str, IO[bytes]]]:

@@ -1,8 +1,9 @@
 """Fetch the official data: resumable, checked, and in place only when whole."""
 
 import re
+import sys
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tarfile import TarError
@@ -10,16 +11,16 @@ from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 from zipfile import BadZipFile
 
-import requests
 from filelock import FileLock
 
 from hopscope.core.contract.errors import DownloadError
 from hopscope.core.data.archives import plain_files, unpack
 from hopscope.core.data.sources import download_folder
+from hopscope.core.data.transfer import transfer
 from hopscope.core.runtime.files import file_digest, replacing
 from hopscope.core.runtime.progress import report
 
-USE_A_FOLDER = "Try again to resume, or put the files in a folder and start with --data FOLDER."
+USE_A_FOLDER = "try again, or put the files in a folder and start with --data FOLDER"
 
 
 @dataclass(frozen=True)
@@ -35,10 +36,13 @@ class Download:
     """For an archive: the folder in it whose files become `path`."""
     advice: str = USE_A_FOLDER
     is_optional: bool = False
+    """Browsing works without it."""
+    mirrors: tuple[str, ...] = ()
+    """Other sources of the same bytes, tried in turn when `url` fails."""
 
     @property
     def file_name(self) -> str:
-        return Path(urlsplit(self.url).path).name
+        return Path(urlsplit(self.url).path if self.inside else self.path).name
 
 
 _QUESTIONS = "https://s3.amazonaws.com/commensenseqa/"  # The bucket is spelt so.
@@ -55,6 +59,7 @@ OFFICIAL = (
         _QUESTIONS + "train_rand_split.jsonl",
         3_785_890,
         "58ffa3c8472410e24b8c43f423d89c8a003d8284698a6ed7874355dedd09a2fb",
+        is_optional=True,
     ),
     Download(
         "commonsenseqa/inhouse_split_qids.txt",
@@ -62,6 +67,7 @@ OFFICIAL = (
         "e199dcb0fd820c47c73dc992f97e793fd28c4a7c/data/csqa/inhouse_split_qids.txt",
         280_716,
         "bc24a08c60927c72510e2f046929178b6baf9f9b26b3ac103b63bcff8f4d1d6b",
+        is_optional=True,
     ),
     Download(
         "commonsenseqa/cos-e/cose_dev_v1.11_processed.jsonl",
@@ -69,6 +75,7 @@ OFFICIAL = (
         "fd0cafcc3e30fd24e3e1742934e8fcbf677315c9/data/v1.11/cose_dev_v1.11_processed.jsonl",
         200_867,
         "a8367c94901ba249e48bcec76eaff9e7b91cec0f0e4d94879975d7d1b952bc41",
+        is_optional=True,
     ),
     Download(
         "conceptnet/conceptnet-assertions-5.7.0.csv.gz",
@@ -103,14 +110,9 @@ def missing_downloads() -> list[Download]:
     return [item for item in OFFICIAL if not (download_folder().path / item.path).exists()]
 
 
-def download_all(items: Sequence[Download], notify: Callable[[str], None] = print) -> None:
+def download_all(items: Sequence[Download]) -> None:
     for item in items:
-        try:
-            download(item, download_folder().path / item.path)
-        except DownloadError as error:
-            if not item.is_optional:
-                raise
-            notify(f"All else works, but {error}")
+        download(item, download_folder().path / item.path)
 
 
 def download(item: Download, target: Path) -> None:
@@ -119,14 +121,15 @@ def download(item: Download, target: Path) -> None:
     with FileLock(target.with_name(f".{target.name}.lock")):
         if target.exists():
             return
-        partial.touch()
-        if partial.stat().st_size < item.size * (1 + item.size_error):
-            _continue_download(item, partial, f"Downloading {item.file_name} ({megabytes(item.size)})")
-        if partial.stat().st_size < item.size * (1 - item.size_error):
-            raise DownloadError(f"the download of {item.file_name} ended early. {item.advice}")
-        if file_digest(partial, item.algorithm) != item.checksum:
-            partial.unlink()
-            raise DownloadError(f"{item.file_name} arrived with the wrong checksum. {item.advice}")
+        causes = []
+        for url in (item.url, *item.mirrors):
+            try:
+                _complete(item, url, partial)
+                break
+            except DownloadError as error:
+                causes.append(str(error))
+        else:
+            raise DownloadError(f"could not download {item.file_name}: {', and '.join(causes)}", item.advice)
         if item.inside:
             unpack(partial, item.inside, target)
             partial.unlink()
@@ -134,50 +137,40 @@ def download(item: Download, target: Path) -> None:
             partial.replace(target)
 
 
+def _complete(item: Download, url: str, partial: Path) -> None:
+    partial.touch()
+    is_resumed, slack = partial.stat().st_size > 0, int(item.size * item.size_error)
+    title = f"Downloading {item.file_name} ({megabytes(item.size)})"
+    sizes = range(item.size - slack, item.size + slack + 1)
+    transfer(url, partial, sizes, lambda done: report(title, min(done, item.size), item.size))
+    if file_digest(partial, item.algorithm) != item.checksum:
+        partial.unlink()
+        if not is_resumed:
+            raise DownloadError(f"the file from {urlsplit(url).hostname} has the wrong checksum")
+        _complete(item, url, partial)  # The fault may lie in the earlier bytes.
+
+
 def read_archive(url: str, wanted: str) -> dict[str, bytes]:
     """The files whose paths match, from an archive that has no checksum.
 
     GitHub does not promise the same archive bytes twice, so `write_checked` checks what is made of them.
     """
-    item = Download("", url, 0, "")
+    name = url.split("/")[-3]
     with TemporaryDirectory() as folder:
-        archive = Path(folder, item.file_name)
+        archive = Path(folder, Path(url).name)
         archive.touch()
-        _continue_download(item, archive, f"Downloading {url.split('/')[-3]}")
         try:
+            transfer(url, archive, range(sys.maxsize), lambda done: report(f"Downloading {name}"))
+            report(f"Downloading {name}", 1, 1)
             return {path: file.read() for path, file in plain_files(archive) if re.search(wanted, path)}
+        except DownloadError as error:
+            raise DownloadError(f"could not download {name}: {error}", USE_A_FOLDER) from None
         except (TarError, BadZipFile, EOFError, zlib.error):
-            raise DownloadError(f"{url} arrived damaged. {item.advice}") from None
+            raise DownloadError(f"{url} arrived damaged", USE_A_FOLDER) from None
 
 
 def write_checked(path: Path, text: str, sha256: str) -> None:
     with replacing(path) as draft:
         draft.write_bytes(text.encode())
         if file_digest(draft) != sha256:
-            raise DownloadError(f"{path.name} arrived with the wrong checksum. {USE_A_FOLDER}")
-
-
-def _continue_download(item: Download, partial: Path, title: str) -> None:
-    start = partial.stat().st_size
-    # Ranges count stored bytes, so nothing may be encoded on the way.
-    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-"} if start else {})
-    try:
-        with requests.get(item.url, headers=headers, stream=True, timeout=30) as response:
-            response.raise_for_status()
-            # A server that ignores the range answers 200 and sends everything.
-            with partial.open("ab" if response.status_code == 206 else "wb") as file:
-                for chunk in response.iter_content(1 << 16):
-                    file.write(chunk)
-                    report(title, min(file.tell(), item.size), item.size)
-                    if item.size and file.tell() > item.size * (1 + item.size_error):
-                        break
-    except requests.RequestException as error:
-        host, answer = urlsplit(item.url).hostname, error.response
-        if answer is not None and answer.status_code == 416:
-            return  # Nothing follows the bytes already here.
-        cause = f"the connection to {host} failed"
-        if answer is not None:
-            cause = f"{host} answered {answer.status_code} {answer.reason}"
-        raise DownloadError(f"could not download {item.file_name}: {cause}. {item.advice}") from None
-    if not item.size:
-        report(title, 1, 1)
+            raise DownloadError(f"{path.name} arrived with the wrong checksum", USE_A_FOLDER)

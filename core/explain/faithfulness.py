@@ -96,8 +96,9 @@ def _shelf(system: System) -> Shelf:
     )
 
 
-def is_measured(system: System, questions: Sequence[Question]) -> bool:
-    return _shelf(system).has_all(map(input_key, questions))
+def count_measured(system: System, questions: Sequence[Question]) -> int:
+    found = _shelf(system).find(map(input_key, questions))
+    return sum(input_key(question) in found for question in questions)
 
 
 def measure_faithfulness(system: System, questions: Sequence[Question]) -> Faithfulness:

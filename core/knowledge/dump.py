@@ -36,6 +36,7 @@ def read_dump(path: Path) -> pa.Table:
                 if len(rows) and not rows["details"][-1].as_py().rstrip().endswith("}"):
                     raise InputError(f"{path} is cut off or malformed: a row's JSON is not closed")
                 parts.append(_english(rows))
+                report(_TITLE)
         except pa.ArrowInvalid as error:
             cause = str(error).partition("\n")[0][:120]
             raise InputError(f"{path} is cut off or not a ConceptNet assertions file ({cause})") from None

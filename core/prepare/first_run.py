@@ -1,6 +1,7 @@
 """Get data ready: the downloads, and the runs that the dashboard opens with."""
 
 from collections.abc import Callable
+from functools import partial
 
 from hopscope.core.amr import propbank
 from hopscope.core.contract.errors import DownloadError
@@ -13,19 +14,29 @@ MAIN_MODELS = ("acp", "mhgrn")
 
 
 def download_size() -> int:
-    """The bytes that `download_official` has yet to fetch."""
-    return sum(item.size for item in missing_downloads()) + propbank.ARCHIVE_SIZE * (
-        not propbank.downloaded_table().exists()
-    )
+    """The bytes of the official data that have yet to be fetched."""
+    senses = 0 if propbank.downloaded_table().exists() else propbank.ARCHIVE_SIZE
+    return senses + sum(item.size for item in missing_downloads())
 
 
-def download_official(notify: Callable[[str], None]) -> DataFolder:
-    download_all(missing_downloads(), notify)
-    try:
-        propbank.download_senses()
-    except DownloadError as error:
-        notify(f"All works without PropBank's senses, but {error}")
+def download_needed() -> DataFolder:
+    """The files without which no question can be shown."""
+    download_all([item for item in missing_downloads() if not item.is_optional])
     return download_folder()
+
+
+def download_extras() -> None:
+    """All the others. One that fails does not keep back the rest."""
+    steps: list[Callable[[], None]] = [propbank.download_senses]
+    steps += [partial(download_all, [item]) for item in missing_downloads() if item.is_optional]
+    causes = []
+    for step in steps:
+        try:
+            step()
+        except DownloadError as error:
+            causes.append(str(error))
+    if causes:
+        raise DownloadError(f"some files that browsing does not need are missing: {'; '.join(causes)}")
 
 
 def prepare_runs(workspace: Workspace) -> None:

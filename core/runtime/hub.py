@@ -1,8 +1,12 @@
 """Pretrained models from huggingface.co. The network is used once, when a model is first needed."""
 
-import io
+import json
 import os
+import re
+import subprocess
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,10 +14,22 @@ from typing import Any
 
 from hopscope.core.contract.errors import DownloadError
 from hopscope.core.data.downloads import megabytes
-from hopscope.core.runtime.progress import current_listener
+from hopscope.core.runtime.progress import report
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-_FILES = ("config.json", "tokenizer_config.json", "tokenizer.json", "model.safetensors")
+# A model has one of each, and the first that it has is used.
+VOCABULARIES = (
+    "tokenizer.json",
+    "vocab.txt",
+    "vocab.json",
+    "spiece.model",
+    "spm.model",
+    "sentencepiece.bpe.model",
+    "tokenizer.model",
+)
+_SECONDS_TO_TIDY_UP = 10
+SHARDS = ".index.json"
+WEIGHTS = tuple(name + end for name in ("model.safetensors", "pytorch_model.bin") for end in ("", SHARDS))
 
 
 def quieten_transformers() -> None:
@@ -30,6 +46,9 @@ class HubModel:
     name: str
     revision: str
     size: int
+    """In bytes; 0 where it is not known."""
+    has_weights: bool = True
+    """False where only the tokenizer is wanted."""
 
     @property
     def version(self) -> str:
@@ -38,8 +57,12 @@ class HubModel:
     def local_folder(self) -> Path | None:
         from huggingface_hub import try_to_load_from_cache
 
-        paths = [try_to_load_from_cache(self.name, file, revision=self.revision) for file in _FILES]
-        return Path(str(paths[0])).parent if all(isinstance(path, str) for path in paths) else None
+        config = try_to_load_from_cache(self.name, "config.json", revision=self.revision)
+        if not isinstance(config, str):
+            return None
+        folder = Path(config).parent
+        has_tokenizer = any((folder / file).exists() for file in VOCABULARIES)
+        return folder if has_tokenizer and (not self.has_weights or _holds_weights(folder)) else None
 
     def folder(self) -> Path:
         if found := self.local_folder():
@@ -49,36 +72,50 @@ class HubModel:
         return self._download()
 
     def load(self, kind: Any, **options: Any) -> Any:
-        """The model or tokenizer of this transformers class."""
-        folder = self.folder()
-        quieten_transformers()
-        return kind.from_pretrained(folder, **options)
+        return load_pretrained(kind, self, **options)
 
     def _download(self) -> Path:
-        from huggingface_hub import hf_hub_download
-        from tqdm import tqdm
+        from huggingface_hub.constants import HF_HUB_CACHE
 
-        title, size, listener = (
-            f"Downloading {self.name} ({megabytes(self.size)})",
-            self.size,
-            current_listener(),
+        title = f"Downloading {self.name}" + (f" ({megabytes(self.size)})" if self.size else "")
+        command = [sys.executable, "-P", "-m", f"{__package__}.hub_transfer", HF_HUB_CACHE]
+        command += [self.name, self.revision, str(self.has_weights)]
+        cause = "it has no tokenizer or no weights that Hopscope can read"
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, encoding="utf-8"
+        ) as transfer:
+            try:
+                for line in transfer.stdout or ():
+                    if counts := re.fullmatch(r"(\d+) (\d+)\n", line):
+                        total = max(self.size, int(counts[2]), 1)
+                        report(title, min(int(counts[1]), total - 1), total)
+                    else:
+                        cause = line.strip()
+            finally:
+                transfer.terminate()
+                with suppress(subprocess.TimeoutExpired):
+                    transfer.wait(_SECONDS_TO_TIDY_UP)
+                transfer.kill()
+        if not (folder := self.local_folder()):
+            raise DownloadError(f"could not download {self.name} from huggingface.co: {cause}")
+        report(title, 1, 1)
+        return folder
+
+
+def _holds_weights(folder: Path) -> bool:
+    found = next((folder / file for file in WEIGHTS if (folder / file).exists()), None)
+    if found and found.name.endswith(SHARDS):
+        return all(
+            (folder / shard).exists() for shard in json.loads(found.read_bytes())["weight_map"].values()
         )
+    return found is not None
 
-        class Relay(tqdm):
-            def __init__(self, *arguments: Any, **options: Any) -> None:
-                super().__init__(initial=options.get("initial", 0), file=io.StringIO())
 
-            def display(self, *arguments: Any, **options: Any) -> None:
-                listener(title, min(int(self.n), size - 1), size)
-
-        listener(title, 0, size)
-        try:
-            paths = [hf_hub_download(self.name, f, revision=self.revision, tqdm_class=Relay) for f in _FILES]
-        except Exception as error:
-            cause = str(error).strip().partition("\n")[0]
-            raise DownloadError(f"could not download {self.name} from huggingface.co: {cause}") from None
-        listener(title, size, size)
-        return Path(paths[0]).parent
+def load_pretrained(kind: Any, source: HubModel | Path, **options: Any) -> Any:
+    """The model or tokenizer of this transformers class. No code of the model's is run."""
+    folder = source.folder() if isinstance(source, HubModel) else source
+    quieten_transformers()
+    return kind.from_pretrained(folder, local_files_only=True, trust_remote_code=False, **options)
 
 
 class DownloadNeeded(DownloadError):
@@ -90,7 +127,7 @@ class DownloadNeeded(DownloadError):
 
 
 may_download: ContextVar[Callable[[HubModel], bool]] = ContextVar("may_download", default=lambda model: True)
-"""The dashboard narrows this, so that it asks before a large download."""
+"""The dashboard's pages refuse, and ask the viewer."""
 
 MINILM = HubModel(
     "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 91_300_000

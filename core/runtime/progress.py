@@ -1,5 +1,6 @@
 """Progress of slow work. The core reports it; a command or a page decides how to show it."""
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -13,6 +14,10 @@ _listener: ContextVar[Listener] = ContextVar("listener", default=lambda title, d
 current_listener = _listener.get
 
 
+class Stopped(BaseException):
+    """A listener raises this to end the work. Like KeyboardInterrupt, it passes handlers of errors."""
+
+
 @contextmanager
 def listening(listener: Listener) -> Iterator[None]:
     token = _listener.set(listener)
@@ -24,6 +29,17 @@ def listening(listener: Listener) -> Iterator[None]:
 
 def report(title: str, done: int = 0, total: int = 0) -> None:
     current_listener()(title, done, total)
+
+
+@contextmanager
+def holding(lock: "threading.Lock", title: str) -> Iterator[None]:
+    """Like `with lock`, but a wait is reported, and so can be seen and stopped."""
+    while not lock.acquire(timeout=0.5):
+        report(title)
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def track(items: Sequence[Item], title: str) -> Iterator[Item]:

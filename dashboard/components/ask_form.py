@@ -12,8 +12,7 @@ from hopscope.core.explain.case import System
 from hopscope.core.runtime.hub import HubModel
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import notice
-from hopscope.dashboard.components.frame import allow_download
-from hopscope.dashboard.state import address
+from hopscope.dashboard.state import address, background
 from hopscope.dashboard.state.hosting import is_read_only
 
 
@@ -42,7 +41,7 @@ def ask_form(system: System) -> str | None:
 
 
 def submit_with_consent(verb: str, needed: Sequence[HubModel]) -> bool:
-    """A form's button. Pressing it also allows the downloads that it names."""
+    """A form's button. Pressing it also starts the downloads that it names."""
     size = megabytes(sum(model.size for model in needed))
     if needed:
         listed = ", ".join(f"{model.name} ({megabytes(model.size)})" for model in needed)
@@ -50,5 +49,5 @@ def submit_with_consent(verb: str, needed: Sequence[HubModel]) -> bool:
     label = f"Download {size} and {verb.lower()}" if needed else verb
     is_pressed = st.form_submit_button(label, type="primary", disabled=bool(needed) and is_read_only())
     if is_pressed:
-        allow_download(*(model.name for model in needed))
+        background.download_models(*needed)
     return is_pressed

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-import streamlit as st
 from markupsafe import Markup
 
 from hopscope.core.analysis.runs import has_scores, saved_runs
@@ -16,7 +15,7 @@ from hopscope.core.picture.glossary import meaning
 from hopscope.core.picture.markup import action, button, classes, join, tag
 from hopscope.core.prepare.first_run import MAIN_MODELS, download_size
 from hopscope.dashboard.components.board import Handlers, board
-from hopscope.dashboard.state import address
+from hopscope.dashboard.state import address, background
 from hopscope.dashboard.state.hosting import is_read_only
 from hopscope.dashboard.state.session import Setup, workspace
 from hopscope.dashboard.state.view import PER_QUESTION
@@ -124,5 +123,5 @@ def _sample_banner(setup: Setup) -> Markup:
 
 
 def _start_download() -> None:
-    st.session_state.download_now = True
+    background.get_real_data()
     address.go("data")

@@ -128,4 +128,8 @@ def upload_form(kind: str, verb: str, receive: Callable[[Path, str], None]) -> N
                     re.sub(r"[^A-Za-z0-9._-]+", "-", file.name).lstrip(".-")[-100:] or "upload"
                 )
                 path.write_bytes(file.getvalue())
-                receive(path, name.strip())
+                try:
+                    receive(path, name.strip())
+                except InputError as error:
+                    # The viewer knows the file by its name, not by where it was put.
+                    raise InputError(str(error).replace(str(path), path.name)) from None

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
@@ -11,9 +12,14 @@ from hopscope.core.analysis.notebook import Note, notes_on
 from hopscope.core.contract import Question
 from hopscope.core.contract.errors import HopscopeError
 from hopscope.core.runtime.cache import may_store
+from hopscope.core.runtime.progress import current_listener, listening, report
 
-AT_ONCE, WAITING = 2, 20
-_running, _admitted = threading.Semaphore(AT_ONCE), threading.Semaphore(AT_ONCE + WAITING)
+AT_ONCE, LONG_AT_ONCE, WAITING = 2, 2, 20
+QUICK_SECONDS = 5.0
+"""Work that takes longer gives up its place among the quick, so that it holds nobody up."""
+_admitted = threading.Semaphore(AT_ONCE + LONG_AT_ONCE + WAITING)
+_changed = threading.Condition()
+_started: dict[object, float] = {}
 
 
 def is_read_only() -> bool:
@@ -39,10 +45,42 @@ def taking_turns() -> Iterator[None]:
         return
     if not _admitted.acquire(blocking=False):
         raise HopscopeError("the server is busy with other visitors; try again in a moment")
-    token = may_store.set(False)
+    token, turn, listener = may_store.set(False), object(), current_listener()
+
+    def keep_to_the_limit(title: str, done: int, total: int) -> None:
+        # Waiting here could deadlock, as the work may hold a lock that the others need.
+        if turn in _long_turns()[LONG_AT_ONCE:]:
+            raise HopscopeError(
+                "the server is busy with other visitors' long work. Yours is kept so far; reload to go on"
+            )
+        listener(title, done, total)
+
     try:
-        with _running:
+        while not _begin(turn):
+            report("Waiting for other visitors")
+        with listening(keep_to_the_limit):
             yield
     finally:
+        with _changed:
+            _started.pop(turn, None)
+            _changed.notify()
         may_store.reset(token)
         _admitted.release()
+
+
+def _begin(turn: object) -> bool:
+    """False if no place came free in a moment."""
+
+    def has_room() -> bool:
+        return len(_started) - len(_long_turns()[:LONG_AT_ONCE]) < AT_ONCE
+
+    with _changed:
+        if _changed.wait_for(has_room, 0.5):
+            _started[turn] = time.monotonic()
+        return turn in _started
+
+
+def _long_turns() -> list[object]:
+    """Oldest first."""
+    with _changed:
+        return [turn for turn, start in _started.items() if time.monotonic() - start > QUICK_SECONDS]

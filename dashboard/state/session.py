@@ -24,6 +24,7 @@ from hopscope.core.models.registry import DEFAULT_MODEL, model_title, text_model
 from hopscope.core.models.titles import system_title
 from hopscope.core.picture.view import View
 from hopscope.core.runtime.files import file_stamp
+from hopscope.core.runtime.progress import holding
 from hopscope.core.tours.steps import Step
 from hopscope.core.tours.story import guided_tour
 from hopscope.core.workspace import Workspace
@@ -36,7 +37,7 @@ _opening = threading.Lock()
 
 
 def workspace() -> Workspace:
-    with _opening:
+    with holding(_opening, "Opening the data"):
         return _open(choose_folder())
 
 

@@ -12,18 +12,21 @@ from hopscope.core.explain.faithfulness import (
     SIZES,
     Faithfulness,
     correlation_sentence,
+    count_measured,
     headline,
-    is_measured,
 )
 from hopscope.core.measures.statistics import mean_estimate, p_text
 from hopscope.core.models.reasoner import CONTROLS
 from hopscope.core.models.registry import BASELINE
 from hopscope.core.picture.markup import tag
 from hopscope.core.picture.palette import BLUE, GREY, ORANGE, PALE
+from hopscope.core.runtime.hub import may_download
+from hopscope.core.workspace import covered
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import heading, notice, show
 from hopscope.dashboard.components.charts import chart, error_bars, rate_chart
 from hopscope.dashboard.components.toolbar import offer_graph_alone, title, toolbar
+from hopscope.dashboard.state import background
 from hopscope.dashboard.state.hosting import is_read_only
 from hopscope.dashboard.state.picks import Pick
 from hopscope.dashboard.state.session import Setup
@@ -93,11 +96,8 @@ def curves_chart(key: str, curves: dict[str, Array], measured: Faithfulness, axi
     def browse(trace: int, point: int) -> None:
         order = list(LINES)[trace]
         moved = np.abs(curves[order][:, point] - curves[order][:, 0]) >= (MOVED if point else 0)
-        Pick(
-            f"{key} of {SIZES[point]} edges by {order}"
-            + f" moves {MOVED * 100:.0f} points or more" * bool(point),
-            ids[moved].tolist(),
-        ).browse()
+        change = f" moves {MOVED * 100:.0f} points or more" if point else ""
+        Pick(f"{key} of {SIZES[point]} edges by {order}{change}", ids[moved].tolist()).browse()
 
     chart(key, figure, 300, browse, f"The {key} curves")
 
@@ -163,27 +163,46 @@ def results(setup: Setup) -> None:
         )
 
 
+def measure(setup: Setup) -> None:
+    """The controls come first, so that the count of measured questions tells when all is done."""
+    may_download.set(lambda model: False)
+    if setup.run().accuracy:
+        for control in CONTROLS:
+            setup.run(control)
+        setup.with_models(BASELINE, "none").run()
+    _ = setup.faithfulness
+
+
+def offer_to_measure(setup: Setup, done: int, total: int) -> None:
+    about = (
+        f"Hopscope cuts edges from each of the {total:,} graphs, runs the model again, and "
+        "repeats the run with the graph damaged in four ways."
+    )
+    job = f"faithfulness {setup}"
+    if background.is_running(job):
+        heading("Being measured", f"{about} It goes on if you leave this page, and the result appears here.")
+        return
+    state = f"Measured for {done:,} of {total:,} questions" if done else "Not yet measured for this system"
+    if is_read_only():
+        heading(state, f"{about} This server is read-only, so only its owner can run that.")
+        return
+    heading(state, f"{about} For the dev set that takes a few minutes. What is done is stored.")
+    st.button(
+        "Measure the rest" if done else "Measure faithfulness",
+        type="primary",
+        on_click=background.start,
+        args=(job, "Measuring faithfulness", lambda: measure(setup)),
+    )
+
+
 setup = Setup.from_address()
 toolbar(setup, title("Faithfulness"))
 offer_graph_alone(setup)
-system, questions = setup.system, [outcome.question for outcome in setup.run().outcomes]
-if system is None:
+if setup.system is None:
     notice("This is a saved run. Faithfulness needs a model that can be run again, such as ACP or MHGRN.")
-elif is_measured(system, questions):
-    results(setup)
 else:
-    about = (
-        f"Hopscope cuts edges from each of the {len(questions):,} graphs, runs the model again, and "
-        "repeats the run with the graph damaged in four ways."
-    )
-    intro = st.empty()
-    with intro.container():
-        heading(
-            "Not yet measured for this system",
-            f"{about} For the dev set that takes a few minutes. "
-            "The result is stored, and a stopped run resumes.",
-        )
-        is_started = not is_read_only() and st.button("Measure faithfulness", type="primary")
-    if is_started:
-        intro.empty()
+    questions = covered(setup.system, list(setup.questions.values()))
+    if (done := count_measured(setup.system, questions)) == len(questions):
         results(setup)
+    else:
+        offer_to_measure(setup, done, len(questions))

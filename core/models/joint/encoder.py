@@ -9,10 +9,10 @@ import torch
 from torch import Tensor, nn
 
 from hopscope.core.contract import Question
-from hopscope.core.contract.errors import InputError
+from hopscope.core.contract.errors import DownloadError, InputError
 from hopscope.core.runtime.adapters import with_lora
 from hopscope.core.runtime.files import file_digest
-from hopscope.core.runtime.hub import DownloadNeeded, HubModel, may_download, quieten_transformers
+from hopscope.core.runtime.hub import HubModel, load_pretrained
 
 MAX_TOKENS = 256
 
@@ -52,14 +52,20 @@ class TunedEncoder(nn.Module):
         content = file_digest(Path(settings.name)) if Path(settings.name).is_dir() else ""
         if settings.content not in ("", content):
             raise InputError(f"the encoder in {settings.name} has changed or gone since it was fine-tuned")
-        self.tokenizer = _load(AutoTokenizer, settings, split_special_tokens=True)
-        # On a CPU, eager attention trains faster than the fused kernel.
-        self.backbone = _load(AutoModel, settings, attn_implementation="eager", dtype=torch.float32)
+        folder = Path(settings.name) if content else _hub_folder(settings)
+        try:
+            self.tokenizer = load_pretrained(AutoTokenizer, folder, split_special_tokens=True)
+            # On a CPU, eager attention trains faster than the fused kernel.
+            self.backbone = load_pretrained(
+                AutoModel, folder, attn_implementation="eager", dtype=torch.float32
+            )
+        except (OSError, ValueError) as error:
+            raise _unusable(settings, error) from None
         config = self.backbone.config
         if config.is_encoder_decoder or self.tokenizer.pad_token is None:
             raise InputError(f"{settings.name} is not a text encoder such as BERT, RoBERTa or ELECTRA")
         size = sum(tensor.nbytes for tensor in self.backbone.parameters())
-        revision = "" if content else settings.revision or _revision(settings.name)
+        revision = "" if content else settings.revision or folder.name
         self.settings = replace(settings, revision=revision, size=size, content=content)
         if rank := settings.lora_rank:
             with_lora(self.backbone, rank, "all-linear", scale=2)
@@ -96,25 +102,16 @@ class TunedEncoder(nn.Module):
         return list(rows.split([len(question.choices) for question in questions]))
 
 
-def _revision(name: str) -> str:
-    """Of the hub model that was just loaded."""
-    from huggingface_hub import try_to_load_from_cache
-
-    return Path(str(try_to_load_from_cache(name, "config.json"))).parent.name
-
-
-def _load(kind: Any, settings: EncoderSettings, **options: Any) -> Any:
-    source = settings.source
-    if source and not source.local_folder() and not may_download.get()(source):
-        raise DownloadNeeded(source)
-    quieten_transformers()
+def _hub_folder(settings: EncoderSettings) -> Path:
+    """The hub's cache names it after its revision."""
+    if settings.source:
+        return settings.source.folder()
     try:
-        return kind.from_pretrained(
-            settings.name,
-            revision=settings.revision or None,
-            trust_remote_code=False,
-            **options,
-        )
-    except (OSError, ValueError) as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise InputError(f"cannot load the encoder {settings.name}: {cause}") from None
+        return HubModel(settings.name, "main", 0).folder()
+    except (DownloadError, ValueError) as error:
+        raise _unusable(settings, error) from None
+
+
+def _unusable(settings: EncoderSettings, error: Exception) -> InputError:
+    cause = str(error).strip().partition("\n")[0]
+    return InputError(f"cannot load the encoder {settings.name}: {cause}")

@@ -12,18 +12,23 @@ from hopscope.core.systems.srlgrn.problems import Problem, read_problems
 TEST_SIZE, TUNING_SIZE = 1000, 200
 HASH_LENGTH = 10
 SAMPLE_FILE = ASSETS / "sample" / "paragraphs.json"
+# The publisher's host no longer answers, so copies with its checksums come first.
+_COPIES = "https://huggingface.co/datasets/"
 _SITE = "http://curtis.ml.cmu.edu/datasets/hotpot/"
 DEV = Download(
     "hotpotqa/hotpot_dev_distractor_v1.json",
-    _SITE + "hotpot_dev_distractor_v1.json",
+    _COPIES + "RAGLAB/data/resolve/c33b09b7fa5099b89830e84f9bdff78329268d9b/"
+    "eval_datasets/HotPotQA/hotpot_dev_distractor_v1.json",
     46_320_117,
     "4e9ecb5c8d3b719f624d66b60f8d56bf227f03914f5f0753d6fa1b359d7104ea",
+    mirrors=(_SITE + "hotpot_dev_distractor_v1.json",),
 )
 TRAIN = Download(
     "hotpotqa/hotpot_train_v1.1.json",
-    _SITE + "hotpot_train_v1.1.json",
+    _COPIES + "namlh2004/hotpotqa/resolve/7e54db4656209750ff487f6fdf8e39a66dba136b/hotpot_train_v1.json",
     566_426_227,
     "26650cf50234ef5fb2e664ed70bbecdfd87815e6bffc257e068efea5cf7cd316",
+    mirrors=(_SITE + "hotpot_train_v1.1.json",),
 )
 DEV_DOWNLOADS, ALL_DOWNLOADS = (DEV,), (DEV, TRAIN)
 

@@ -16,7 +16,7 @@ from hopscope.dashboard.components.board import board
 from hopscope.dashboard.components.changes import changes_board
 from hopscope.dashboard.components.examples import current_id, examples_bar, start, unpack
 from hopscope.dashboard.components.export_buttons import export_buttons
-from hopscope.dashboard.components.frame import quietly
+from hopscope.dashboard.components.progress import quietly
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.edits import EDIT_HANDLERS, current_edits
 from hopscope.dashboard.state.session import workspace
