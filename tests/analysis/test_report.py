@@ -84,3 +84,17 @@ def test_csv_keeps_text_as_text():
         'a,"b"\nc',
         "-1.5",
     ]
+
+
+@pytest.mark.parametrize(("typed", "written"), [("otter’s", "otter's"), ("otter's", "otter’s")])
+def test_search_takes_either_apostrophe(sample, typed, written):
+    run = run_of([True, True], lambda n: f"Where is an {written if n else 'otters'} den?")
+    assert select(Report(run, sample.tools.store(), None), {"search": typed})[0].outcome is run.outcomes[1]
+
+
+@pytest.mark.parametrize("model", ["acp", "mhgrn"])
+def test_what_the_graph_fixed_follows_the_model(sample, model):
+    report, bare = sample.analyse(model, "none"), sample.evaluate(model, "none", control="no-edges").marks
+    fixed = [key for key, is_right in report.run.marks.items() if is_right and not bare[key]]
+    assert fixed
+    assert [row.question.id for row in select(report, {"graph": "fixed"})] == fixed

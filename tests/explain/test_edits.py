@@ -143,3 +143,12 @@ def test_faithfulness_curves_are_real_reruns(sample, model):
     np.testing.assert_allclose(
         measured.insertion["random"][:, 0], measured.insertion["attention"][:, 0], atol=1e-6
     )
+
+
+def test_an_addition_that_touches_nothing_gets_a_hint(sample, model, hub_models):
+    def hints(*added):
+        notices = sample.explain("sample-01", model, "none", Edits(add=added)).notices
+        return [notice.split("”")[0][1:] for notice in notices if "touches nothing" in notice]
+
+    assert hints("florn,IsA,dask", "otter,IsA,mip") == ["florn IsA dask"]
+    assert not hints("florn,IsA,dask", "dask,IsA,mip", "otter,IsA,mip")
