@@ -35,7 +35,9 @@ def no_em(workspace: Workspace) -> None:
     with tempfile.TemporaryDirectory() as folder:
         for name in GRAPHS:
             knowledge, output = workspace.rules(name).knowledge, Path(folder, f"{name}.safetensors")
-            knowledge.train(replace(knowledge.settings, rounds=0, steps=1), output)
+            knowledge.train(
+                replace(knowledge.settings, rounds=0, steps=1), output, str(workspace.tools.device)
+            )
             figures(RuleSystem(knowledge, output))
 
 

@@ -167,7 +167,7 @@ class Workspace:
         from hopscope.core.systems.rnnlogic.system import RuleSystem
 
         knowledge = open_knowledge(graph, self.data, self.tools.store)
-        path = Path(checkpoint) if checkpoint else knowledge.rules_file()
+        path = Path(checkpoint) if checkpoint else knowledge.rules_file(str(self.tools.device))
         read_card(path)
         return self._keep(
             ("rules", knowledge.version, file_digest(path)), lambda: RuleSystem(knowledge, path)

@@ -3,6 +3,7 @@ import sys
 
 import pytest
 import torch
+from accelerate import PartialState
 
 from hopscope.core import InputError
 from hopscope.core.runtime import fit as fitting
@@ -64,6 +65,12 @@ def test_mixed_precision_computes_in_bfloat16_and_keeps_float32_weights(tmp_path
         mixed_precision=True,
     )
     assert seen == {torch.bfloat16} and weights["0.weight"].dtype == torch.float32
+
+
+def test_the_cpu_can_train_after_a_gpu_has(tmp_path, monkeypatch):
+    before = fitted(tmp_path / "before.pt")
+    monkeypatch.setattr(PartialState(), "device", torch.device("cuda"))
+    torch.testing.assert_close(fitted(tmp_path / "after.pt"), before)
 
 
 def test_two_processes_share_each_batch_and_reach_the_weights_of_one(tmp_path):

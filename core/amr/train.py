@@ -20,6 +20,7 @@ from transformers import AutoTokenizer, T5ForConditionalGeneration
 from hopscope.core.amr.corpora import TRAINING_WEIGHTS, read_corpus
 from hopscope.core.amr.linearise import SPACE, choose_new_tokens, encode_piece, extend_tokenizer, linearise
 from hopscope.core.amr.weights import save_parser
+from hopscope.core.runtime.adapters import training_type
 from hopscope.core.runtime.batches import packed
 from hopscope.core.runtime.fit import fit, join_processes, leave_unless_main
 from hopscope.core.runtime.hub import FLAN_SMALL
@@ -48,7 +49,7 @@ class Student(nn.Module):
         outputs = base.lm_head.weight.detach()
         self.new_inputs = nn.Parameter(self._start_from(self.inputs.weight, spellings))
         self.new_outputs = nn.Parameter(self._start_from(outputs, spellings))
-        self.seen_outputs = nn.Buffer(outputs[seen].bfloat16(), persistent=False)
+        self.seen_outputs = nn.Buffer(outputs[seen], persistent=False)
         column = torch.zeros(known + len(spellings), dtype=torch.long)
         column[seen] = torch.arange(len(seen))
         column[known:] = len(seen) + torch.arange(len(spellings))
@@ -143,6 +144,7 @@ def train_parser(
     base = FLAN_SMALL.load(T5ForConditionalGeneration, dropout_rate=0.0, dense_act_fn="gelu_pytorch_tanh")
     spellings = [original.encode(t.replace(SPACE, " "), add_special_tokens=False).ids for t in new_tokens]
     student = Student(base, spellings, torch.tensor(sorted(used)), known).to(device)
+    student.seen_outputs = student.seen_outputs.to(training_type(device))
     trained = {name: tensor for name, tensor in student.named_parameters() if tensor.requires_grad}
     groups = [{"params": [tensor], "lr": _learning_rate(name, tensor)} for name, tensor in trained.items()]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.0, fused=True)

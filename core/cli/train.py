@@ -31,6 +31,7 @@ from hopscope.core.models.registry import (
     trained_checkpoint,
 )
 from hopscope.core.models.train import read_examples, train_model
+from hopscope.core.runtime.devices import choose_device, enough_memory
 from hopscope.core.runtime.files import cache_folder, checked_name, digest, file_digest
 from hopscope.core.runtime.fit import join_processes, leave_unless_main
 
@@ -58,7 +59,8 @@ def train(options: Namespace) -> Result:
 
     is_task = kind in TASKS and not is_joint
     trainer = pkgutil.resolve_name(f"hopscope.core.{TASKS[kind].module}:train") if is_task else _train_choices
-    result: Result = trainer(options, changes, output, state_for)
+    with enough_memory(choose_device(options.device)):
+        result: Result = trainer(options, changes, output, state_for)
     for state in states:
         for stage in state.parent.glob(f"{state.stem}.*"):
             stage.unlink()

@@ -12,12 +12,12 @@ from pickle import UnpicklingError
 from typing import Any, Generic, TypeVar
 
 import torch
-from accelerate import Accelerator
+from accelerate import Accelerator, PartialState
 from accelerate.utils import broadcast_object_list
-from accelerate.utils.memory import should_reduce_batch_size
 from torch import Tensor
 
 from hopscope.core.contract.errors import InputError
+from hopscope.core.runtime.devices import OutOfMemory, enough_memory
 from hopscope.core.runtime.files import replacing
 from hopscope.core.runtime.kernels import has_bfloat16
 from hopscope.core.runtime.progress import track
@@ -33,7 +33,9 @@ def learning_rate_factor(step: int, steps: int) -> float:
 
 def join_processes(device: torch.device) -> Accelerator:
     """Call it before moving a model, so that `cuda` means this process's own GPU."""
-    return Accelerator(cpu=device.type == "cpu")
+    # The first call settles how the processes talk. `Accelerator(cpu=True)` would raise after a run on a GPU.
+    PartialState(cpu=device.type == "cpu")
+    return Accelerator()
 
 
 def leave_unless_main(device: torch.device) -> None:
@@ -50,8 +52,12 @@ def fit(
     state_file: Path,
     title: str,
     mixed_precision: bool = False,
+    after_step: Callable[[int], None] = lambda count: None,
 ) -> None:
-    """Take a step for each batch. `loss_of` gives the mean loss of a batch, or of any part of one."""
+    """Take a step for each batch. `loss_of` gives the mean loss of a batch, or of any part of one.
+
+    `after_step` is told how many steps are done, before the state is saved.
+    """
     trained = {name: tensor for name, tensor in model.named_parameters() if tensor.requires_grad}
     device = next(iter(trained.values())).device
     accelerator = join_processes(device)
@@ -84,6 +90,7 @@ def fit(
         gradients.compute(batches[step])
         accelerator.clip_grad_norm_(trained.values(), 1.0)
         stepper.step()
+        after_step(step + 1)
         is_due = time.monotonic() - saved_at > SAVE_EVERY_SECONDS or step + 1 == len(batches)
         if is_due and accelerator.is_main_process:
             with replacing(state_file) as draft:
@@ -117,8 +124,8 @@ class _Gradients(Generic[Item]):
         while not self._accumulate(share, len(batch)):
             if self.piece_count >= len(share):
                 raise InputError(
-                    f"one example does not fit in the memory of {self.flat.device}; "
-                    "choose a smaller model, or --device cpu. The run resumes from its last saved step"
+                    f"one example does not fit in the memory of {self.flat.device}",
+                    "choose a smaller model, or --device cpu. The run resumes from its last saved step",
                 )
             self.piece_count *= 2
         if self.accelerator.num_processes > 1:
@@ -130,12 +137,11 @@ class _Gradients(Generic[Item]):
         size = max(1, math.ceil(len(share) / self.piece_count))
         try:
             for piece in (share[start : start + size] for start in range(0, len(share), size)):
-                with self.precision():
-                    loss = self.loss_of(piece)
-                self.accelerator.backward(loss * (len(piece) / total))
-        except RuntimeError as error:
-            if not isinstance(error, torch.OutOfMemoryError) and not should_reduce_batch_size(error):
-                raise
+                with enough_memory(self.flat.device):
+                    with self.precision():
+                        loss = self.loss_of(piece)
+                    self.accelerator.backward(loss * (len(piece) / total))
+        except OutOfMemory:
             return False
         return True
 

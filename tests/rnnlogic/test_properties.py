@@ -138,7 +138,7 @@ def test_a_planted_rule_is_recovered():
     triples = [Triple(f"e{h}", name, f"e{t}") for name, tails in edges.items() for h, t in enumerate(tails)]
     held_out = [triple for triple in triples if triple.relation == "goal"][:20]
     graph = KnowledgeGraph.of(set(triples) - set(held_out))
-    learned = learn_rules(graph, RuleSettings(rules=30, steps=20))
+    learned = learn_rules(graph, RuleSettings(rules=30, steps=20), torch.device("cpu"))
     rules = learned[graph.relation("goal")]
     best = rules.weights.argmax()
     assert (list(map(graph.relation_name, rules.bodies[best])), rules.precisions[best]) == (["a", "b"], 1)

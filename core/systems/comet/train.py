@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -63,14 +64,14 @@ def train_network(network: CometNetwork, facts: Sequence[Fact], state_file: Path
         raise InputError("no fact is as confident as the passes ask", "try --set passes=[0]")
     snapshots = [*range(SNAPSHOT_STEPS, len(plan), SNAPSHOT_STEPS), len(plan)][-network.settings.averaged :]
 
-    def add_snapshot(*_: object) -> None:
+    def add_snapshot(step: int) -> None:
         # Kept in the optimiser's state, the sum is saved and resumed with it.
-        if int(optimizer.state[trained[0]]["step"]) in snapshots:
+        if step in snapshots:
             for tensor in trained:
                 optimizer.state[tensor]["sum"] = optimizer.state[tensor].get("sum", 0) + tensor.detach()
 
-    optimizer.register_step_post_hook(add_snapshot)
-    fit(network, optimizer, plan, lambda rows: rows_loss(network, rows), state_file, "Training COMET", True)
+    loss_of, title = partial(rows_loss, network), "Training COMET"
+    fit(network, optimizer, plan, loss_of, state_file, title, mixed_precision=True, after_step=add_snapshot)
     for tensor in trained:
         tensor.data = optimizer.state[tensor]["sum"] / len(snapshots)
 

@@ -30,6 +30,10 @@ def _knowledge(options: Namespace) -> Knowledge:
     return open_knowledge(given, choose_data(options.data))
 
 
+def _system(knowledge: Knowledge, options: Namespace) -> RuleSystem:
+    return RuleSystem(knowledge, options.checkpoint or knowledge.rules_file(options.device))
+
+
 def rules(options: Namespace) -> Result:
     edits = Edits(options.remove, options.add, remove_rules=options.remove_rule)
     if not 1 <= options.top <= MAX_ANSWERS:
@@ -41,7 +45,7 @@ def rules(options: Namespace) -> Result:
     head = graph.entities[graph.entity(options.head)]
     relation = graph.relation_name(graph.relation(options.relation) ^ options.inverse)
     tail = graph.entities[graph.entity(options.tail)] if options.tail else ""
-    system = RuleSystem(knowledge, options.checkpoint or knowledge.rules_file())
+    system = _system(knowledge, options)
     if tail:
         edits = system.hiding(Triple(head, relation, tail), edits)
     ranking = system.rank(head, relation, edits)
@@ -103,13 +107,13 @@ def evaluate(options: Namespace) -> Result:
         knowledge = replace(knowledge, files=knowledge.files | {"test": options.questions})
     if not knowledge.store and "test" not in knowledge.files:
         raise InputError("this graph has no test triples; give a file of them as --questions FILE")
-    return _report(RuleSystem(knowledge, options.checkpoint or knowledge.rules_file()).evaluate(), "test")
+    return _report(_system(knowledge, options).evaluate(), "test")
 
 
 def train(options: Namespace, changes: dict[str, Any], output: Path, state_for: StateFor) -> Result:
     knowledge = _knowledge(options)
     settings = read_settings(RuleSettings, asdict(knowledge.settings) | changes, "rnnlogic")
-    knowledge.train(settings, output)
+    knowledge.train(settings, output, options.device)
     system, count = RuleSystem(knowledge, output), len(knowledge.splits.training.facts)
     lines = [
         f"Learned {len(system.rules):,} rules from {count:,} triples. Use them with --checkpoint {output}"

@@ -25,11 +25,17 @@ class Generator(nn.Module):
 
     def _read(self, heads: Tensor, previous: Tensor, state: State | None = None) -> tuple[Tensor, State]:
         pairs = torch.stack([previous, heads[:, None].expand_as(previous)], dim=-1)
-        hidden, after = self.lstm(self.embedding(pairs).flatten(2), state)
+        hidden, after = self.lstm(self.embedding(pairs.to(self.output.weight.device)).flatten(2), state)
         return self.output(hidden).log_softmax(-1), after
+
+    def _next(self, written: Tensor, state: State | None) -> tuple[Tensor, State]:
+        """Searches run on the CPU, so that a seed draws the same rules on every device."""
+        steps, after = self._read(written[:, 0], written[:, -1:], state)
+        return steps[:, 0].cpu(), after
 
     def forward(self, heads: Tensor, bodies: Tensor) -> Tensor:
         """log p(body | head). Bodies are padded with END, which is certain at the length limit."""
+        heads, bodies = heads.to(self.output.weight.device), bodies.to(self.output.weight.device)
         previous = torch.cat([heads[:, None], bodies[:, :-1]], dim=1)
         steps = self._read(heads, previous)[0].gather(2, bodies[..., None])[..., 0]
         return (steps * (previous != self.end)).sum(dim=1)
@@ -43,15 +49,15 @@ class Generator(nn.Module):
 
     @torch.no_grad()
     def priors(self, head: int, bodies: Sequence[Body]) -> Array:
-        return np.asarray(self(torch.full((len(bodies),), head), self._padded(bodies)).numpy())
+        return np.asarray(self(torch.full((len(bodies),), head), self._padded(bodies)).cpu().numpy())
 
     @torch.no_grad()
     def draw(self, head: int, count: int) -> list[Body]:
         """With repeats."""
         written, state = torch.full((count, 1), head), None
         for _ in range(self.length):
-            steps, state = self._read(written[:, 0], written[:, -1:], state)
-            drawn = torch.searchsorted(steps[:, 0].exp().cumsum(1), torch.rand(count, 1))
+            steps, state = self._next(written, state)
+            drawn = torch.searchsorted(steps.exp().cumsum(1), torch.rand(count, 1))
             written = torch.cat([written, drawn.clamp(max=self.end)], dim=1)
         return self._bodies(written)
 
@@ -61,8 +67,8 @@ class Generator(nn.Module):
         written, totals, state = torch.full((1, 1), head), torch.zeros(1), None
         ended = torch.cat([torch.full((self.end,), -torch.inf), torch.zeros(1)])
         for _ in range(self.length):
-            steps, state = self._read(written[:, 0], written[:, -1:], state)
-            options = (totals[:, None] + ended.where(written[:, -1:] == self.end, steps[:, 0])).flatten()
+            steps, state = self._next(written, state)
+            options = (totals[:, None] + ended.where(written[:, -1:] == self.end, steps)).flatten()
             totals, chosen = options.topk(min(count, int(options.isfinite().sum())))
             beams = chosen // len(ended)
             written = torch.cat([written[beams], chosen[:, None] % len(ended)], dim=1)

@@ -87,7 +87,7 @@ class Knowledge:
         )
         return packed.getvalue()
 
-    def rules_file(self) -> Path:
+    def rules_file(self, device: str | None = None) -> Path:
         """The shipped rules. Those of a user's own triples are learned on first use, and cached."""
         if self.name:
             return shipped_rules(self.name)
@@ -95,14 +95,18 @@ class Knowledge:
         if not path.exists():
             if not may_store.get():
                 raise InputError("this read-only server has not learned that graph's rules")
-            self.train(self.settings, path)
+            self.train(self.settings, path, device)
         return path
 
-    def train(self, settings: RuleSettings, output: Path) -> None:
+    def train(self, settings: RuleSettings, output: Path, device: str | None = None) -> None:
         graph = self.splits.training  # Bad input is refused before torch loads.
+        from hopscope.core.runtime.devices import choose_device, enough_memory
         from hopscope.core.systems.rnnlogic.train import learn_rules
 
-        learn_rules(graph, settings).save(output, graph, {"dataset": self.name, "settings": asdict(settings)})
+        chosen = choose_device(device)
+        with enough_memory(chosen):
+            rules = learn_rules(graph, settings, chosen)
+        rules.save(output, graph, {"dataset": self.name, "settings": asdict(settings)})
 
 
 def read_any(path: Path) -> Sequence[Triple]:

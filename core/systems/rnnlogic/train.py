@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from hopscope.core.arrays import Array
+from hopscope.core.runtime.fit import join_processes, leave_unless_main
 from hopscope.core.runtime.progress import track
 from hopscope.core.systems.rnnlogic.generator import Generator
 from hopscope.core.systems.rnnlogic.graph import KnowledgeGraph
@@ -70,7 +71,9 @@ class Pool:
         return {body: float(count) for body, count in zip(rules.bodies, votes, strict=True) if count}
 
 
-def learn_rules(graph: KnowledgeGraph, settings: RuleSettings) -> RuleSet:
+def learn_rules(graph: KnowledgeGraph, settings: RuleSettings, device: torch.device) -> RuleSet:
+    """The generator runs on the device. Counting paths and fitting the predictor are work for the CPU."""
+    join_processes(device)
     torch.manual_seed(settings.seed)
     draw = np.random.default_rng(settings.seed)
     pools = [
@@ -83,7 +86,7 @@ def learn_rules(graph: KnowledgeGraph, settings: RuleSettings) -> RuleSet:
         mined[pool.relation] = miner.mine(pool.triples[:MINED_FROM], pool.share(MINED))
         pool.fill([*miner.first_steps(pool.triples, pool.share(FIRST_STEPS)), *mined[pool.relation]], 0)
 
-    generator = Generator(graph.relation_count, settings.length)
+    generator = Generator(graph.relation_count, settings.length).to(device)
     with TemporaryDirectory() as folder:
         generator.learn(
             mined, settings.steps, PRETRAINING_RATE, Path(folder, "0"), "Pretraining the generator"
@@ -96,6 +99,7 @@ def learn_rules(graph: KnowledgeGraph, settings: RuleSettings) -> RuleSet:
             propose = generator.best if round_ == settings.rounds else generator.draw
             for pool in track(pools, f"{title}: proposing rules"):
                 pool.fill(propose(pool.relation, pool.share(DRAWN)), round_)
+    leave_unless_main(device)
     fitted = {pool.relation: pool.fit(generator)[0] for pool in track(pools, "Fitting the last predictor")}
     return RuleSet.of(
         {

@@ -16,12 +16,12 @@ def uploaded_graphs() -> dict[str, Path]:
     return {name: GRAPHS.path(name) for name in GRAPHS.names()}
 
 
-def save_graph(name: str, file: Path, overwrite: bool = False) -> None:
+def save_graph(name: str, file: Path, overwrite: bool = False, device: str | None = None) -> None:
     """It is kept only if its rules can be learned, so a name that is taken is refused before that."""
     if file_digest(file) in map(file_digest, GRAPHS.path(name).glob("*")):
         return
     GRAPHS.check_free(name, overwrite)
-    Knowledge("", {"train": file}).rules_file()
+    Knowledge("", {"train": file}).rules_file(device)
     with GRAPHS.saving(name, overwrite) as draft:
         draft.mkdir()
         shutil.copyfile(file, draft / f"train.txt{file.suffix * (file.suffix.lower() in OPENERS)}")

@@ -128,7 +128,8 @@ class Selector(nn.Module):
         chosen: list[int] = []
         rounds = []
         for _ in range(min(2, len(cues.alone))):
-            logits = self(torch.tensor(cues.features(chosen[0] if chosen else None)).to(self.linear.weight))
+            features = torch.tensor(cues.features(chosen[0] if chosen else None), dtype=torch.float32)
+            logits = self(features.to(self.linear.weight.device)).cpu()
             logits[chosen] = -torch.inf
             chosen.append(int(logits.argmax()))
             rounds.append(tuple(logits.double().softmax(0).tolist()))

@@ -84,7 +84,7 @@ def query_inputs(system: RuleSystem, head: str, relation: str) -> None:
 def upload_form() -> None:
     def receive(file: Path, name: str) -> None:
         name = name or file.name.partition(".")[0][:60]
-        save_graph(name, file)
+        save_graph(name, file, device=str(workspace().tools.device))
         choose_graph(name)
         st.rerun()
 
