@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint install
+.PHONY: run test lint gpu-check install
 
 run: install
 	$(BIN)/hopscope $(ARGS)
 
 test: install
 	$(BIN)/pytest $(ARGS)
+
+gpu-check: install
+	$(BIN)/python benchmarks/gpu_check.py $(ARGS)
 
 # mypy cannot follow the editable install's mapping, so it reads the source through links.
 lint: install

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 from safetensors import safe_open
+from stand_ins import write_bert
 
 from hopscope.core import Edits
 from hopscope.core.contract import NO_EDITS
@@ -14,16 +15,8 @@ from hopscope.core.models.registry import model_names, text_model_names, trained
 
 @pytest.fixture(scope="module")
 def tiny_encoder(tmp_path_factory, sample):
-    from transformers import BertConfig, BertModel, BertTokenizer
-
     words = {word for q in sample.dev for text in q.model_input for word in text.lower().split()}
-    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(words)]
-    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 1, "num_attention_heads": 2}
-    folder = tmp_path_factory.mktemp("encoder")
-    torch.manual_seed(0)
-    BertModel(BertConfig(vocab_size=len(tokens), initializer_range=0.2, **sizes)).save_pretrained(folder)
-    BertTokenizer({token: place for place, token in enumerate(tokens)}).save_pretrained(folder)
-    return folder
+    return write_bert(tmp_path_factory.mktemp("encoder"), words=sorted(words), initializer_range=0.2)
 
 
 @pytest.fixture

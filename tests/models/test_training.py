@@ -1,10 +1,8 @@
 from dataclasses import replace
 
-import numpy as np
 import pytest
-import torch
 
-from hopscope.core import InputError, Workspace
+from hopscope.core import InputError
 from hopscope.core.runtime.devices import choose_device
 from hopscope.core.runtime.files import ROOT
 
@@ -38,10 +36,3 @@ def test_the_documented_plugin_runs_everywhere(monkeypatch, hopscope):
 def test_a_missing_device_is_named():
     with pytest.raises(InputError, match="not available"):
         choose_device("cuda:99")
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
-@pytest.mark.parametrize("model", ["acp", "mhgrn"])
-def test_cuda_agrees_with_the_cpu(sample, model):
-    on_cpu, on_gpu = (w.explain("sample-01", model, "none") for w in (sample, Workspace("sample", "cuda")))
-    np.testing.assert_allclose(*([c.probability for c in e.choices] for e in (on_cpu, on_gpu)), atol=1e-4)

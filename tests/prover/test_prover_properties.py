@@ -7,6 +7,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from stand_ins import write_roberta
 
 from hopscope.core.systems.prover.decoder import decode
 from hopscope.core.systems.prover.generator import generate_problem, generate_sentence
@@ -162,19 +163,4 @@ def test_the_papers_encoder_reads_each_sentence_at_its_span_and_trains(hopscope,
 
 @pytest.fixture
 def tiny_roberta(tmp_path):
-    from tokenizers import Tokenizer, decoders, models, pre_tokenizers
-    from transformers import PreTrainedTokenizerFast, RobertaConfig, RobertaModel
-
-    pieces = ["<s>", "<pad>", "</s>", *sorted(pre_tokenizers.ByteLevel.alphabet())]
-    tokenizer = Tokenizer(models.BPE({piece: number for number, piece in enumerate(pieces)}, []))
-    tokenizer.pre_tokenizer, tokenizer.decoder = pre_tokenizers.ByteLevel(), decoders.ByteLevel()
-    specials = {"cls_token": "<s>", "pad_token": "<pad>", "sep_token": "</s>"}
-    folder = tmp_path / "encoder"
-    PreTrainedTokenizerFast(tokenizer_object=tokenizer, model_max_length=1200, **specials).save_pretrained(
-        folder
-    )
-    sizes = {"hidden_size": 8, "intermediate_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1}
-    RobertaModel(
-        RobertaConfig(vocab_size=len(pieces), max_position_embeddings=1202, **sizes)
-    ).save_pretrained(folder)
-    return folder
+    return write_roberta(tmp_path / "encoder", width=8, text="", longest=1200)
