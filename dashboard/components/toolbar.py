@@ -8,7 +8,13 @@ from hopscope.core.analysis.runs import has_scores, saved_runs
 from hopscope.core.data.datasets import COMMONSENSEQA
 from hopscope.core.data.downloads import megabytes
 from hopscope.core.data.uploads import upload_names
-from hopscope.core.models.registry import TEXT_MODELS, model_names, model_title, text_model_names
+from hopscope.core.models.registry import (
+    TEXT_MODELS,
+    joint_models,
+    model_names,
+    model_title,
+    text_model_names,
+)
 from hopscope.core.models.titles import text_title
 from hopscope.core.picture.figure import switch
 from hopscope.core.picture.glossary import meaning
@@ -104,8 +110,9 @@ def _choose(name: str, value: str) -> None:
         "set": [*PER_QUESTION, "q", "pick", "page", "first", "second", "all"],
         "text": ["weight", "control"],
     }.get(name, [])
+    left = address.get("model")
     if name == "model" and (
-        address.get("text") == address.get("model") or text_model_names(value)[0] == value
+        value in joint_models() or (left in joint_models() and address.get("text", left) == left)
     ):
         stale += ["text", "weight"]  # A joint model comes and goes with its own text model.
     if name == "set":

@@ -87,14 +87,14 @@ def open_question(question_id: str) -> None:
 
 shown, pager = widgets.page_of(len(rows))
 accuracy = accuracy_of(rows)
+share = accuracy and {0.0: "none", 1.0: "all"}.get(accuracy.value, rate_text(accuracy))
 cleared = dict.fromkeys([*question_list.as_parameters(filters), "pick", "control", "page"], "")
 summary = tag(
     "div",
     tag("b", f"{len(rows):,} question{'s' * (len(rows) != 1)}"),
     pick and tag("span", pick.title, class_="hs-chip"),
     bool(filters) and tag("span", question_list.describe(filters), class_="hs-chip"),
-    accuracy
-    and tag("span", f"{report.run.name} gets {rate_text(accuracy)} of them right", class_="hs-muted"),
+    share and tag("span", f"{report.run.name} gets {share} of them right", class_="hs-muted"),
     bool(filters or pick or control) and button("Clear filters", "update", cleared),
     tag("span", class_="hs-gap"),
     pager,

@@ -126,6 +126,7 @@ def test_a_penman_edit_keeps_bad_text_and_runs_good_text(page, url, hub_models):
     click(page, "Use this AMR")
     expect(edge(page, "swim-01,ARG0,otter")).to_have_count(1)
     expect(page.get_by_text("Edited the AMR")).to_be_visible()
+    expect(page.locator(".hs-question")).to_be_in_viewport()
 
 
 def test_ask(page, url, hub_models):

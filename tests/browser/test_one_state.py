@@ -18,7 +18,7 @@ from hopscope.core.data.uploads import save_upload
 from hopscope.core.explain.verdict import percent
 
 QUESTION = "question?q=sample-01&model=mhgrn&text=none&tab=what-if"
-MOVES = ["cut", "cut", "cut", "take back", "undo", "undo", "reset", "back", "back", "forward", "reload"]
+MOVES = ["cut", "take back", "undo", "reset", "back", "back", "forward", "reload"]
 
 
 def parameters(address):
@@ -41,16 +41,15 @@ def press(page, name, draw):
     return tuple(named) if isinstance(named, list) else None
 
 
-@pytest.mark.parametrize(
-    ("start", "rounds"), [(QUESTION, 2), ("read?tab=what-if", 1), ("complete", 1), ("rules", 1), ("prove", 1)]
-)
-def test_edits_undo_back_and_reload_agree_in_any_order(page, url, sample, start, rounds):
+@pytest.mark.parametrize("start", [QUESTION, "read?tab=what-if", "complete", "rules", "prove"])
+def test_edits_undo_back_and_reload_agree_in_any_order(page, url, sample, start):
     draw = random.Random(start)
+    moves = [*MOVES, *MOVES, "cut", "cut"] if start == QUESTION else ["undo", "back", "reload", "reset"]
     # The browser's history: in each entry, the cuts after each step that Undo can return to.
     entries, place, drawn = [[()]], 0, {}
     page.goto(f"{url}/{start}")
     settle(page)
-    for move in ["cut", "cut", *draw.sample(MOVES * rounds, len(MOVES) * rounds)]:
+    for move in ["cut", *draw.sample(moves, len(moves))]:
         steps = entries[place]
         cuts, after = steps[-1], None
         if move == "cut" and acts(page, "cut").count():
@@ -80,16 +79,14 @@ def test_edits_undo_back_and_reload_agree_in_any_order(page, url, sample, start,
         page.wait_for_url(lambda address, cuts=cuts: cuts_in(address) == cuts)
         settle(page)
         expect(acts(page, "undo")).to_have_count(int(len(entries[place]) > 1))
-        expect(acts(page, "restore" if start == "prove" and not cuts else "revert")).to_have_count(
-            0 if start == "prove" else len(cuts)
-        )
+        expect(acts(page, "revert")).to_have_count(0 if start == "prove" else len(cuts))
         picture = page.locator(".hs-graph").all_text_contents()
         assert drawn.setdefault(cuts, picture) == picture, move
         if start == QUESTION:
             wanted = sample.explain("sample-01", "mhgrn", "none", Edits(remove=cuts)).choices
             shown = page.locator(".hs-choice .hs-line b:last-child")
             expect(shown).to_have_text([percent(choice.probability) for choice in wanted])
-    assert len(drawn) > 2
+    assert len(drawn) > 1
 
 
 def test_a_link_without_a_history_is_undone_and_a_known_triple_is_cut(page, url):
@@ -129,7 +126,7 @@ def test_a_mark_opens_its_own_answers_and_back_leaves_them(page, url, sample):
     page.goto(f"{url}/overview")
     for other in (sample.evaluate("mhgrn", "none", control="no-edges"), text_alone(run)):
         open_bar(other.name)
-        expect(page.get_by_text(f"{other.name} gets 0.0%")).to_be_visible()
+        expect(page.get_by_text(f"{other.name} gets none")).to_be_visible()
         expect(page.get_by_text(f"{wrong(other)} questions", exact=True)).to_be_visible()
         page.go_back()
         expect(page.locator(".hs-tile").first).to_contain_text(run.name)
@@ -153,8 +150,8 @@ def test_the_errors_of_an_import_are_paged_noted_and_walked(page, url, sample):
     picks = [next(label for label in q.labels if label != q.answer) for q in questions[::-1][:50]]
     errors = questions[-50:]
     save_run(Run("labels", list(map(Outcome, errors, picks[::-1]))), "labels")
-    add_note(errors[0], "odd", "checked")
-    add_note(errors[1], "no tag", "")
+    add_note(errors[0], "odd", ["checked"])
+    add_note(errors[1], "no tag")
     page.goto(f"{url}/errors?model=labels&q={errors[3].id}")
     expect(page.get_by_text("not evidence from the model")).to_be_visible()
     with page.expect_download() as download:

@@ -71,7 +71,7 @@ def _add_triple(context: Context) -> None:
         if st.form_submit_button("Add and run"):
             with widgets.errors_in_place():
                 editing.add(list(Triple(head, relation or "", tail)))
-                st.rerun()
+                _show_result()
 
 
 def _switch_relations(context: Context) -> None:
