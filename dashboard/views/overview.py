@@ -70,11 +70,12 @@ def accuracy_chart(setup: Setup) -> None:
     shown = [bar for bar in possible if runs_all or bar.setup.is_ready(bar.control)]
     rows = []
     for system, control, colour in shown:
-        run = system.run(control)
-        name = run.name if len(run.outcomes) == size else f"{run.name} ({len(run.outcomes):,} questions)"
-        errors = Pick(parameters=system.parameters | {"control": control or "", "result": "wrong"})
-        if run.accuracy:
-            rows.append((name, run.accuracy, colour, errors))
+        with widgets.errors_in_place():  # One damaged run hides no other.
+            run = system.run(control)
+            name = run.name if len(run.outcomes) == size else f"{run.name} ({len(run.outcomes):,} questions)"
+            errors = Pick(parameters=system.parameters | {"control": control or "", "result": "wrong"})
+            if run.accuracy:
+                rows.append((name, run.accuracy, colour, errors))
     about = "With 95% intervals; grey bars are baselines. Click one for its errors."
     has_flan = any(bar.setup.text_model.startswith("flan") and bar.setup.system for bar in shown)
     heading("Accuracy", f"{about} {flan_note(setup)}" if has_flan else about)
