@@ -5,6 +5,7 @@ import streamlit as st
 from hopscope.dashboard.components.frame import framed, start_page
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.hosting import require_sign_in
+from hopscope.dashboard.state.renamed import follow_renames
 
 PAGES = (
     "overview",
@@ -32,4 +33,5 @@ chosen = st.navigation({"": [home, *pages(PAGES)], "More models": pages(MORE_MOD
 require_sign_in()
 address.settle()
 with framed(chosen.url_path, chosen.url_path in MORE_MODELS):
+    follow_renames()
     chosen.run()

@@ -1,9 +1,11 @@
 """The user's notes, tags and saved slices.
 
 Notes are added and deleted one by one, never rewritten, so two viewers cannot overwrite each other.
+Saving the same thing again changes nothing, and what is deleted goes to the trash.
 """
 
 import json
+import sqlite3
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,8 +13,15 @@ from datetime import UTC, datetime
 
 from hopscope.core.contract import Question
 from hopscope.core.contract.errors import InputError
-from hopscope.core.data.user_database import MAX_NAME_LENGTH, checked_title, transaction
-from hopscope.core.runtime.files import digest
+from hopscope.core.data.trash import Deleted
+from hopscope.core.data.user_database import (
+    MAX_NAME_LENGTH,
+    checked_title,
+    discard,
+    transaction,
+    unused_number,
+)
+from hopscope.core.runtime.files import digest, unused_name
 
 MAX_NOTE_LENGTH = 10_000
 
@@ -33,25 +42,41 @@ def add_note(question: Question, text: str, tags: Sequence[str] = ()) -> None:
     if len(text) > MAX_NOTE_LENGTH or any(len(tag) > MAX_NAME_LENGTH for tag in cleaned):
         raise InputError(f"a note has at most {MAX_NOTE_LENGTH:,} characters, and a tag {MAX_NAME_LENGTH}")
     written = datetime.now(UTC).isoformat(timespec="seconds")
+    row = question.id, digest(question.model_input), text.strip(), json.dumps(cleaned)
     with transaction() as database:
-        row = question.id, digest(question.model_input), text.strip(), json.dumps(cleaned), written
-        database.execute("INSERT INTO notes VALUES (NULL, ?, ?, ?, ?, ?)", row)
+        _insert_note(database, None, *row, written)
+
+
+def _insert_note(database: sqlite3.Connection, *row: object) -> None:
+    same = "SELECT 1 FROM notes WHERE (id, wording, text, tags) = (?, ?, ?, ?)"
+    if not database.execute(same, row[1:5]).fetchone():
+        database.execute("INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?)", row)
 
 
 def delete_note(number: int) -> None:
     with transaction() as database:
-        database.execute("DELETE FROM notes WHERE number = ?", (number,))
+        if row := database.execute("SELECT id, text, tags FROM notes WHERE number = ?", (number,)).fetchone():
+            question_id, text, tags = row
+            title = text or " ".join(f"#{tag}" for tag in json.loads(tags))
+            discard(database, Deleted("note", title, "notes", question_id), "number", number)
+
+
+def restore_note(entry: Deleted) -> str:
+    ((number, *row),) = entry.rows
+    with transaction() as database:
+        _insert_note(database, unused_number(database, "notes", number), *row)
+    return entry.title
 
 
 def notes_on(questions: Mapping[str, Question]) -> list[Note]:
     """The notes on these questions, oldest first. Files may share ids, so the wording must match too."""
     with transaction() as database:
-        rows = database.execute("SELECT * FROM notes ORDER BY number").fetchall()
-    return [
-        Note(number, question_id, text, json.loads(tags), written)
-        for number, question_id, wording, text, tags, written in rows
-        if question_id in questions and wording == digest(questions[question_id].model_input)
-    ]
+        rows = database.execute("SELECT * FROM notes ORDER BY number")
+        return [
+            Note(number, question_id, text, json.loads(tags), written)
+            for number, question_id, wording, text, tags, written in rows
+            if question_id in questions and wording == digest(questions[question_id].model_input)
+        ]
 
 
 def tags_by_question(notes: Sequence[Note]) -> dict[str, set[str]]:
@@ -62,17 +87,24 @@ def tags_by_question(notes: Sequence[Note]) -> dict[str, set[str]]:
 
 
 def save_slice(name: str, filters: Mapping[str, str]) -> None:
+    name = checked_title("slice", name)
     with transaction() as database:
-        if not database.execute(
-            "INSERT OR IGNORE INTO slices VALUES (?, ?)",
-            (checked_title("slice", name), json.dumps(dict(filters))),
-        ).rowcount:
-            raise InputError("a slice of that name exists; choose another name")
+        database.execute("INSERT OR IGNORE INTO slices VALUES (?, ?)", (name, json.dumps(dict(filters))))
+    if saved_slices().get(name) != filters:
+        raise InputError("a slice of that name exists; choose another name")
 
 
 def delete_slice(name: str) -> None:
     with transaction() as database:
-        database.execute("DELETE FROM slices WHERE name = ?", (name,))
+        discard(database, Deleted("slice", name, "slices"), "name", name)
+
+
+def restore_slice(entry: Deleted) -> str:
+    """Returns its name, which is numbered if other filters have taken the old one."""
+    filters = json.loads(str(entry.rows[0][1]))
+    name = unused_name(entry.title, (name for name, other in saved_slices().items() if other != filters))
+    save_slice(name, filters)
+    return name
 
 
 def saved_slices() -> dict[str, dict[str, str]]:

@@ -1,6 +1,5 @@
 """A folder of the user's named things: runs, questions or graphs. Nothing that it holds is written over."""
 
-import json
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -8,9 +7,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from hopscope.core.contract.checked_json import load
 from hopscope.core.contract.errors import InputError
-from hopscope.core.data import trash
+from hopscope.core.data import former_names, trash
 from hopscope.core.runtime.files import (
     checked_name,
     file_digest,
@@ -50,8 +48,7 @@ class Cabinet:
         return sorted(filter(is_safe_name, found))
 
     def current_name(self, name: str) -> str:
-        """What a thing that may have been renamed is called now, so that old links still open."""
-        return name if name in self.names() else self._renamed().get(name, name)
+        return former_names.current_name(self.kind, name, lambda: (*self.names(), *self.built_in()))
 
     def check_free(self, name: str, overwrite: bool = False) -> None:
         if checked_name(name).lower() in self.built_in():
@@ -77,9 +74,7 @@ class Cabinet:
                 raise InputError(f"there is no {self.kind} named {old!r} any more")
             self.check_free(new, overwrite=self._holder(new) == old)
             self.path(old).rename(self.path(new))
-            renamed = {first: new if last == old else last for first, last in self._renamed().items()}
-            with replacing(self._root / ".renamed") as draft:
-                draft.write_text(json.dumps(renamed | {old: new}), encoding="utf-8")
+            former_names.record(self.kind, old, new)
 
     def delete(self, name: str) -> None:
         with self._lock():
@@ -91,7 +86,6 @@ class Cabinet:
         with self._lock():
             name = unused_name(entry.title, self.names())
             entry.file.rename(self.path(name))
-        trash.forget(entry)
         return name
 
     @property
@@ -108,7 +102,3 @@ class Cabinet:
 
     def _discard(self, name: str) -> None:
         trash.put(trash.Deleted(self.kind, name, self.folder), self.path(name))
-
-    def _renamed(self) -> dict[str, str]:
-        file = self._root / ".renamed"
-        return load(dict[str, str], file.read_bytes(), str(file)) if file.exists() else {}

@@ -55,9 +55,5 @@ def entries() -> list[Deleted]:
     return sorted(whole, key=lambda entry: entry.seconds, reverse=True)
 
 
-def find(key: str) -> Deleted | None:
-    return next((entry for entry in entries() if entry.key == key), None)
-
-
 def forget(entry: Deleted) -> None:
     shutil.rmtree(entry.file.parent, ignore_errors=True)

@@ -26,12 +26,16 @@ def ask_form(system: System) -> str | None:
     """The value for the `ask` parameter, once a valid question is submitted."""
     with st.form("ask", width=760):
         text = st.text_area(
-            "Question", placeholder="Where would a beekeeper keep her jars of honey?", height=80
+            "Question",
+            placeholder="Where would a beekeeper keep her jars of honey?",
+            height=80,
+            key="ask-question",
         )
         lines = st.text_area(
             f"Choices, one on each line (2 to {len(LABELS)})",
             placeholder="pantry\nbeehive\nswimming pool",
             height=170,
+            key="ask-choices",
         )
         if submit_with_consent("Explain", system.missing_downloads()):
             with widgets.errors_in_place():

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from hopscope.core.contract.errors import HopscopeError
 from hopscope.core.language.masking import MASK
 from hopscope.core.picture.markup import button, join, tag
 from hopscope.core.runtime.files import source_text
@@ -13,7 +14,9 @@ from hopscope.dashboard.state import address
 
 Handlers = Mapping[str, Callable[..., None]]
 
-_SCRIPT = source_text("core/picture/picture.js", "dashboard/components/board.js")
+_SCRIPT = source_text(
+    "core/picture/picture.js", *(f"dashboard/components/{name}.js" for name in ("clicks", "drafts", "board"))
+)
 _component = st.components.v2.component(
     "hopscope_board", html='<div class="hs"></div>', js=_SCRIPT, isolate_styles=False
 )
@@ -31,8 +34,13 @@ def board(key: str, *markup: object, handlers: Handlers | None = None, selected:
     def respond() -> None:
         act: list[Any] | None = st.session_state[key].get("act")
         if act and (handler := {**_COMMON, **(handlers or {})}.get(act[0])):
-            handler(*act[1:])
+            try:
+                handler(*act[1:])
+            except (HopscopeError, OSError) as error:  # No page is around a callback to catch it.
+                st.session_state[f"refused-{key}"] = error
 
+    if refusal := st.session_state.pop(f"refused-{key}", None):
+        notice(refusal, is_error=True)
     drawn = join(markup)
     if MASK in drawn and key != "header":
         drawn += tag("div", button("Reveal masked words", "set", "reveal", "1"), class_="hs-actions")

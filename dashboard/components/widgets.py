@@ -14,12 +14,13 @@ from streamlit.delta_generator import DeltaGenerator
 
 from hopscope.core.contract.errors import HopscopeError, InputError
 from hopscope.core.data.tables import to_csv
+from hopscope.core.data.user_database import NotebookError
 from hopscope.core.language.masking import mask
 from hopscope.core.picture.markup import button, tag
 from hopscope.core.runtime.hub import DownloadNeeded
 from hopscope.dashboard.components.board import notice
 from hopscope.dashboard.state import address
-from hopscope.dashboard.state.hosting import taking_turns
+from hopscope.dashboard.state.hosting import is_read_only, taking_turns
 
 PAGE_SIZE = 40
 
@@ -60,9 +61,11 @@ def tabs(titles: Mapping[str, str]) -> tuple[str, DeltaGenerator]:
     return current, containers[list(titles).index(current)]
 
 
-def section(label: str, name: str) -> DeltaGenerator | None:
+def section(label: str, name: str, stays_open: bool = False) -> DeltaGenerator | None:
     """An expander's container, or None while it is closed and so need not be filled."""
-    expander = st.expander(label, key=f"section-{name}", on_change="rerun")
+    was_open = stays_open and st.session_state.get(f"was-open-{name}", False)
+    expander = st.expander(label, was_open, key=f"section-{name}", on_change="rerun")
+    st.session_state[f"was-open-{name}"] = expander.open
     return expander if expander.open else None
 
 
@@ -89,11 +92,7 @@ def csv_button(
 def page_of(count: int) -> tuple[slice, Markup]:
     """The rows of the current page, and its buttons."""
     last = max(1, -(-count // PAGE_SIZE))
-    page = (
-        min(int(address.get("page")), last)
-        if address.get("page").isdecimal() and int(address.get("page"))
-        else 1
-    )
+    page = address.number("page", 1, 1, last)
     start, stop = (page - 1) * PAGE_SIZE, min(page * PAGE_SIZE, count)
     pager = tag(
         "span",
@@ -112,6 +111,8 @@ def errors_in_place() -> Iterator[None]:
         yield
     except DownloadNeeded:
         raise
+    except NotebookError as error:  # Its file and its remedy are the owner's business.
+        notice("The saved slices and tours cannot be read." if is_read_only() else error, is_error=True)
     except (HopscopeError, OSError) as error:
         notice(error, is_error=True)
 
@@ -133,3 +134,11 @@ def upload_form(kind: str, verb: str, receive: Callable[[Path, str], None]) -> N
                 except InputError as error:
                     # The viewer knows the file by its name, not by where it was put.
                     raise InputError(str(error).replace(str(path), path.name)) from None
+
+
+def save_or_cancel(parameter: str) -> bool:
+    """The buttons of a form that is open while the address has this parameter."""
+    with st.container(horizontal=True):
+        is_saved = st.form_submit_button("Save", type="primary")
+        st.form_submit_button("Cancel", on_click=lambda: address.update(**{parameter: ""}))
+    return is_saved

@@ -11,8 +11,10 @@ import streamlit as st
 from hopscope.core.analysis.notebook import Note, notes_on
 from hopscope.core.contract import Question
 from hopscope.core.contract.errors import HopscopeError
+from hopscope.core.data.user_database import NotebookError
 from hopscope.core.runtime.cache import may_store
 from hopscope.core.runtime.progress import current_listener, listening, report
+from hopscope.dashboard.components.board import notice
 
 AT_ONCE, LONG_AT_ONCE, WAITING = 2, 2, 20
 QUICK_SECONDS = 5.0
@@ -34,7 +36,12 @@ def require_sign_in() -> None:
 
 
 def visible_notes(questions: Mapping[str, Question]) -> list[Note]:
-    return [] if is_read_only() else notes_on(questions)
+    """A page does without notes that cannot be read, and says why."""
+    try:
+        return [] if is_read_only() else notes_on(questions)
+    except NotebookError as error:
+        notice(error, is_error=True)
+        return []
 
 
 @contextmanager

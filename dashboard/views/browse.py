@@ -127,7 +127,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         widgets.csv_button("notes", lambda: written, "Download the notes as CSV")
     if filters and not pick and not is_read_only():
         with st.popover("Save as a slice"), st.form("slice", border=False):
-            name = st.text_input("Name of the slice")
+            name = st.text_input("Name of the slice", key="slice-name")
             if st.form_submit_button("Save"):
                 with widgets.errors_in_place():
                     save_slice(name, filters)

@@ -1,18 +1,27 @@
 """Slices: the groups of questions on which the run is weak, and those that the user has saved."""
 
 from hopscope.core.analysis.notebook import delete_slice, saved_slices, tags_by_question
-from hopscope.core.analysis.slices import MIN_SLICE_SIZE, Slice, accuracy_of, scan_slices, select
+from hopscope.core.analysis.slices import (
+    MIN_SLICE_SIZE,
+    NOTE_FILTERS,
+    Slice,
+    accuracy_of,
+    scan_slices,
+    select,
+)
 from hopscope.core.measures.statistics import SIGNIFICANCE, Estimate
 from hopscope.core.picture.header import meter
 from hopscope.core.picture.markup import action, button, cells, table, tag
 from hopscope.dashboard.components import question_list, widgets
 from hopscope.dashboard.components.board import board, heading
+from hopscope.dashboard.components.deleted import offer_undo
 from hopscope.dashboard.components.toolbar import title, toolbar
 from hopscope.dashboard.state.hosting import is_read_only, visible_notes
 from hopscope.dashboard.state.session import Setup
 
 SMALLEST_SIZES = (10, MIN_SLICE_SIZE, 100)
 SHOWN_IF_NOT_WEAK = 8
+COLUMNS = ("Slice", "Questions", "", "Accuracy", "95% interval")
 
 
 def line(filters: dict[str, str], *values: object) -> object:
@@ -45,6 +54,46 @@ def found_line(found: Slice) -> object:
     )
 
 
+def own_slices(setup: Setup) -> None:
+    # A slice on the notes would tell visitors what they say.
+    shown = {
+        name: filters
+        for name, filters in saved_slices().items()
+        if not (is_read_only() and filters.keys() & NOTE_FILTERS)
+    }
+    if not shown:
+        return
+    tags = tags_by_question(visible_notes(setup.questions))
+    saved = {name: (filters, select(setup.report, filters, tags)) for name, filters in shown.items()}
+    lines = (
+        line(
+            filters,
+            [tag("b", name), " ", tag("span", question_list.describe(filters), class_="hs-muted")],
+            f"{len(rows):,}",
+            *rate_cells(accuracy_of(rows)),
+            not is_read_only() and button("Delete", "delete", name),
+        )
+        for name, (filters, rows) in saved.items()
+    )
+    board(
+        "saved",
+        table([*COLUMNS, ""], lines, "numbers metered"),
+        handlers={} if is_read_only() else {"delete": delete_slice},
+    )
+    widgets.csv_button(
+        "saved-slices",
+        lambda: [
+            {
+                "slice": name,
+                "filters": question_list.describe(f),
+                "questions": len(rows),
+                "accuracy": (rate := accuracy_of(rows)) and rate.value,
+            }
+            for name, (f, rows) in saved.items()
+        ],
+    )
+
+
 setup = Setup.from_address()
 toolbar(setup, title("Slices"))
 report = setup.report
@@ -69,13 +118,12 @@ finding = (
     if weak
     else f"None of the {len(scanned)} slices is weaker than chance can explain. These come closest."
 )
-columns = ["Slice", "Questions", "", "Accuracy", "95% interval"]
 if scanned:
     board(
         "found",
         tag("p", finding),
         table(
-            [*columns, "The rest", "q"],
+            [*COLUMNS, "The rest", "q"],
             map(found_line, scanned[: max(weak, SHOWN_IF_NOT_WEAK)]),
             "numbers metered",
         ),
@@ -96,36 +144,13 @@ if scanned:
 else:
     board("found", tag("p", "No slice has that many answered questions."))
 
-heading(
-    "Your slices", "Filter the questions on the Browse page, then choose “Save as a slice” under the table."
-)
-tags = tags_by_question(visible_notes(setup.questions))
-saved = {name: (filters, select(report, filters, tags)) for name, filters in saved_slices().items()}
-if saved:
-    lines = (
-        line(
-            filters,
-            [tag("b", name), " ", tag("span", question_list.describe(filters), class_="hs-muted")],
-            f"{len(rows):,}",
-            *rate_cells(accuracy_of(rows)),
-            not is_read_only() and button("Delete", "delete", name),
-        )
-        for name, (filters, rows) in saved.items()
+if is_read_only():
+    heading("Saved slices")
+else:
+    heading(
+        "Your slices",
+        "Filter the questions on the Browse page, then choose “Save as a slice” under the table.",
     )
-    board(
-        "saved",
-        table([*columns, ""], lines, "numbers metered"),
-        handlers={} if is_read_only() else {"delete": delete_slice},
-    )
-    widgets.csv_button(
-        "saved-slices",
-        lambda: [
-            {
-                "slice": name,
-                "filters": question_list.describe(f),
-                "questions": len(rows),
-                "accuracy": (rate := accuracy_of(rows)) and rate.value,
-            }
-            for name, (f, rows) in saved.items()
-        ],
-    )
+with widgets.errors_in_place():
+    own_slices(setup)
+offer_undo("slice")

@@ -5,7 +5,7 @@ from builders import HOSTILE
 from driving import click, dashboard, edge, select_edge, settle
 from playwright.sync_api import expect
 
-from hopscope.core.analysis.notebook import add_note
+from hopscope.core.analysis.notebook import add_note, save_slice
 
 LINK = "otter,AtLocation,river"
 
@@ -21,7 +21,7 @@ def play(page, count):
             before = predicted.inner_text()
             click(page, "Cut the edge")
             expect(predicted).not_to_have_text(before)
-        page.keyboard.press("ArrowRight")
+        page.keyboard.press(("ArrowRight", "PageDown", "Space")[(len(titles) + 1) % 3])
     return titles
 
 
@@ -87,7 +87,13 @@ def test_a_read_only_server_edits_and_asks_but_stores_and_tells_nothing(
     def stored():
         return {path: path.stat().st_mtime_ns for path in shared_home.rglob("*.sqlite")}
 
-    add_note(sample.dev[0], "for my eyes only")
+    add_note(sample.dev[0], "for my eyes only", ["secret"])
+    for name, filters in (
+        ("Open", {"negation": "no"}),
+        ("Tagged", {"tag": "secret"}),
+        ("Noted", {"note": "secret"}),
+    ):
+        save_slice(name, filters)
     sample.parse(["The parser is merged before visitors come."])
     with dashboard("--data", "sample", "--read-only") as url:
         before = stored()
@@ -99,6 +105,9 @@ def test_a_read_only_server_edits_and_asks_but_stores_and_tells_nothing(
         page.goto(f'{url}/question?text=none&ask=["Where does a visiting otter nap?",["river","volcano"]]')
         expect(page.locator(".hs-verdict")).to_contain_text("ACP answers")
         expect(page.locator(".hs-graph")).to_contain_text("volcano")
+        page.goto(f"{url}/slices")
+        expect(page.locator(".st-key-saved tbody b")).to_have_text(["Open"])
+        assert "secret" not in page.content()
         page.goto(f"{url}/data")
         expect(page.get_by_text("This server is read-only")).to_be_visible()
         assert not page.locator("input").count()

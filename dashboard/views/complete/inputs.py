@@ -68,6 +68,7 @@ def subject_form() -> None:
                 "A phrase, or an event of PersonX",
                 mask(shown(subject)),
                 width=460,
+                key=f"subject-text-{digest(subject)}",
                 placeholder="A phrase, or an event of PersonX",
                 label_visibility="collapsed",
             )
@@ -81,12 +82,15 @@ def subject_form() -> None:
 
 def relation_form(growth: Growth, graph: Graph) -> None:
     nodes = dict.fromkeys([growth.root, *(edge.end for edge in graph.edges if edge.status == "kept")])
-    with st.form(f"relation-{digest(growth.root, address.get('edits'))}"):
+    key = digest(growth.root, address.get("edits"))
+    with st.form(f"relation-{key}"):
         node = st.selectbox("From", list(nodes), format_func=lambda name: mask(shown(name)))
         relation = st.selectbox(
             "Relation", list(BASE_OF), format_func=lambda name: f"{name} ({BASE_OF[name].title})"
         )
-        text = st.text_input("Your own object", placeholder="Leave it empty, and COMET writes some")
+        text = st.text_input(
+            "Your own object", key=f"object-{key}", placeholder="Leave it empty, and COMET writes some"
+        )
         if st.form_submit_button("Add to the graph"):
             with widgets.errors_in_place():
                 if text.strip():

@@ -5,6 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from hopscope.core.language.masking import mask
+from hopscope.core.runtime.files import digest
 from hopscope.core.systems.prover.problems import MAX_SENTENCES, Problem, Query
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.examples import pack
@@ -16,17 +17,21 @@ def theory_form(start: Problem, typed: str) -> str | None:
 
     It opens on `start`, as the viewer typed it if it is their own.
     """
+    key = digest(start.sentences, typed, start.queries[0].statement)
     with st.form("theory", width=900):
         theory = st.text_area(
             f"Up to {MAX_SENTENCES} facts and rules, in any order: one a line, a list or a paragraph",
             typed or "\n".join(start.sentences),
             height=340,
+            key=f"theory-text-{key}",
         )
         st.caption(
             "Use the same words for the same thing. A rule has one variable, its subject. There is no “or”, "
             "“some” or arithmetic, and what cannot be proved is false."
         )
-        statement = st.text_input("Statement to prove", start.queries[0].statement)
+        statement = st.text_input(
+            "Statement to prove", start.queries[0].statement, key=f"theory-statement-{key}"
+        )
         if st.form_submit_button("Prove", type="primary"):
             with widgets.errors_in_place():
                 Problem.ask(theory, statement)

@@ -5,8 +5,10 @@ import streamlit as st
 from hopscope.core.analysis.notebook import add_note, delete_note
 from hopscope.core.contract import Question
 from hopscope.core.picture.markup import button, tag
+from hopscope.core.runtime.files import digest
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board
+from hopscope.dashboard.components.deleted import offer_undo
 from hopscope.dashboard.state.hosting import is_read_only, visible_notes
 
 
@@ -27,14 +29,16 @@ def notes_section(question: Question) -> None:
             for note in notes
         )
         board("notes", tag("h3", "Notes"), items, handlers={} if is_read_only() else {"delete": delete_note})
-    if not is_read_only() and (container := widgets.section("Add a note or tag", "note")):
+    offer_undo("note", owner=question.id)
+    if not is_read_only() and (container := widgets.section("Add a note or tag", "note", stays_open=True)):
+        suffix = digest(question.id, question.model_input)
         # A new key empties the form, but only once its note is safe.
-        suffix = f"{question.id}-{st.session_state.get('notes_saved', 0)}"
-        with container, st.form(f"note-{suffix}", border=False):
-            text = st.text_area("Note", key=f"note-text-{suffix}", height=80)
-            tags = st.text_input("Tags, with commas between", key=f"note-tags-{suffix}")
+        saved = st.session_state.get("notes_saved", 0)
+        with container, st.form(f"note-{suffix}-{saved}", border=False):
+            text = st.text_area("Note", key=f"note-text-{suffix}--{saved}", height=80)
+            tags = st.text_input("Tags, with commas between", key=f"note-tags-{suffix}--{saved}")
             if st.form_submit_button("Save the note"):
                 with widgets.errors_in_place():
                     add_note(question, text, [name.strip().lstrip("#") for name in tags.split(",")])
-                    st.session_state.notes_saved = st.session_state.get("notes_saved", 0) + 1
+                    st.session_state.notes_saved = saved + 1
                     st.rerun()

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from hopscope.core.runtime.files import digest
 from hopscope.core.systems.srlgrn.problems import MAX_PARAGRAPHS, Problem, write_paragraphs
 from hopscope.core.systems.srlgrn.reader import missing_models
 from hopscope.dashboard.components import widgets
@@ -14,12 +15,14 @@ def ask_form(start: Problem, typed: str) -> str | None:
 
     It opens on `start`, as the viewer typed it if it is their own.
     """
+    key = digest(start.question, typed)
     with st.form("read", width=900):
-        question = st.text_input("Question", start.question)
+        question = st.text_input("Question", start.question, key=f"read-question-{key}")
         text = st.text_area(
             f"Up to {MAX_PARAGRAPHS} paragraphs, parted by blank lines. A short first line is a title.",
             typed or write_paragraphs(start.paragraphs),
             height=380,
+            key=f"read-text-{key}",
         )
         if submit_with_consent("Read", missing_models()):
             with widgets.errors_in_place():
