@@ -11,25 +11,34 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect, sync_playwright
 
 TIMEOUT = 120_000
+LOOPBACK = ("127.0.0.1", "hopscope.localhost")
 expect.set_options(timeout=TIMEOUT)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for_port(port, server):
+    while server.poll() is None:
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                break
+        time.sleep(0.05)
+    assert server.poll() is None, "the server did not start"
 
 
 @contextmanager
 def dashboard(*arguments, command=(sys.executable, "-m", "hopscope.core.cli"), **options):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     server = subprocess.Popen(
         [*command, "--no-browser", "--port", str(port), *map(str, arguments)],
         stdout=subprocess.DEVNULL,
         **options,
     )
     try:
-        while server.poll() is None:
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            time.sleep(0.05)
-        assert server.poll() is None, "the dashboard did not start"
+        wait_for_port(port, server)
         yield f"http://127.0.0.1:{port}"
     finally:
         server.kill()
@@ -54,7 +63,7 @@ def open_page(browser, size=(1440, 900), scheme="light"):
     page, faults = context.new_page(), []
 
     def leaves(url):
-        return urlsplit(url).scheme.startswith("http") and urlsplit(url).hostname != "127.0.0.1"
+        return urlsplit(url).scheme.startswith("http") and urlsplit(url).hostname not in LOOPBACK
 
     context.route(leaves, lambda route: (faults.append(route.request.url), route.abort()))
     page.on("pageerror", faults.append)
