@@ -41,6 +41,7 @@ CAUSES = {
         "What is asked is negated, or the question negates and only the gold is an opposite.",
     ),
     "duplicate-choice": ("Duplicate choice", "The rival has the same text as the gold."),
+    "unanswered": ("Unanswered", "The imported file has no answer that can be read."),
     UNEXPLAINED: ("Unexplained", "None of the other causes has evidence."),
 }
 
@@ -58,9 +59,9 @@ class Cause:
 
 
 def rival_of(outcome: Outcome) -> str | None:
-    """The wrong choice that came closest; unknown for a right answer with no scores."""
+    """The wrong choice that came closest; unknown with no answer, or for a right one with no scores."""
     if not outcome.is_right:
-        return outcome.prediction
+        return outcome.prediction or None
     scored = zip(outcome.probabilities or (), outcome.question.labels, strict=False)
     return max(((p, label) for p, label in scored if label != outcome.prediction), default=(0, None))[1]
 
@@ -69,6 +70,8 @@ def suspect_causes(outcome: Outcome, facts: Facts, fate: Fate | None) -> list[Ca
     question, rival = outcome.question, rival_of(outcome)
     if question.answer is None:
         return []
+    if not outcome.prediction:
+        return [Cause("unanswered", CAUSES["unanswered"][1])]
     gold = question.choice(question.answer).text
     if rival and question.choice(rival).text.lower() == gold.lower():
         return [Cause("duplicate-choice", f"Choices {rival} and {question.answer} are both “{gold}”.")]

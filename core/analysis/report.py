@@ -107,15 +107,16 @@ class Report:
     @lazy
     def knows_rivals(self) -> bool:
         """False for labels without scores, where a right answer's runner-up is unknown."""
-        return all(rival_of(row.outcome) for row in self.answered)
+        return all(rival_of(row.outcome) for row in self.answered if row.outcome.prediction)
 
     @lazy
     def landing(self) -> Landing | None:
-        if not self.errors:
+        picks = [row for row in self.errors if row.outcome.prediction]
+        if not picks:
             return None
-        hits = sum(row.outcome.prediction in row.facts.distractors for row in self.errors)
-        chance = sum(len(row.facts.distractors) / (len(row.question.choices) - 1) for row in self.errors)
-        return Landing(rate_estimate(hits, len(self.errors)), chance / len(self.errors))
+        hits = sum(row.outcome.prediction in row.facts.distractors for row in picks)
+        chance = sum(len(row.facts.distractors) / (len(row.question.choices) - 1) for row in picks)
+        return Landing(rate_estimate(hits, len(picks)), chance / len(picks))
 
     @lazy
     def funnel(self) -> dict[str, list[str]]:

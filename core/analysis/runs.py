@@ -22,7 +22,9 @@ from hopscope.core.models.titles import system_title, text_title
 from hopscope.core.runtime.files import digest
 from hopscope.core.runtime.lazy import lazy
 
-FORMAT = 1
+FORMAT = 2
+NO_ANSWER = ""
+"""The prediction of an imported model that gave none that can be read. It is wrong. New in format 2."""
 _SCORES = pa.list_(pa.float64())
 _SCHEMA = pa.schema(
     {"id": pa.string(), "question": pa.string(), "prediction": pa.string()}
@@ -61,8 +63,12 @@ class Run:
         return {outcome.question.id: outcome for outcome in self.outcomes}
 
     @property
-    def predictions(self) -> dict[str, str]:
-        return {outcome.question.id: outcome.prediction for outcome in self.outcomes}
+    def predictions(self) -> dict[str, str | None]:
+        return {outcome.question.id: outcome.prediction or None for outcome in self.outcomes}
+
+    @property
+    def unanswered(self) -> list[str]:
+        return [outcome.question.id for outcome in self.outcomes if outcome.prediction == NO_ANSWER]
 
     @lazy
     def marks(self) -> dict[str, bool]:
@@ -123,7 +129,7 @@ run_file, saved_runs = RUNS.path, RUNS.names
 
 def save_run(run: Run, name: str, overwrite: bool = False) -> Run:
     rows = [vars(o) | {"id": o.question.id, "question": digest(o.question.model_input)} for o in run.outcomes]
-    manifest = run.manifest | {"format": FORMAT, "has_scores": all(o.probabilities for o in run.outcomes)}
+    manifest = run.manifest | {"format": FORMAT, "has_scores": bool(_scores_of(rows))}
     table = pa.Table.from_pylist(rows, _SCHEMA.with_metadata({"hopscope": json.dumps(manifest)}))
     # Saving the same results again loses nothing.
     is_repeat = name in saved_runs() and not overwrite and _read(name)[0] == table.to_pylist()
@@ -151,14 +157,19 @@ def _read(name: str) -> tuple[list[dict[str, Any]], dict[str, Any]]:
     return table.to_pylist(), manifest
 
 
+def _scores_of(rows: list[dict[str, Any]]) -> dict[str, list[float]]:
+    """By question, if every answer has them."""
+    scores = {row["question"]: row["probabilities"] for row in rows if row["prediction"] != NO_ANSWER}
+    return scores if all(scores.values()) else {}
+
+
 class SavedScores:
     """A saved run's probabilities, serving as the text term."""
 
     def __init__(self, name: str) -> None:
-        rows, _ = _read(name)
-        if any(row["probabilities"] is None for row in rows):
+        self.name, self._scores = name, _scores_of(_read(name)[0])
+        if not self._scores:
             raise InputError(f"{name!r} has labels but no per-choice scores, so it cannot be the text term")
-        self.name, self._scores = name, {row["question"]: row["probabilities"] for row in rows}
         self.version = digest(self._scores)
 
     def covers(self, question: Question) -> bool:

@@ -18,6 +18,8 @@ def _summary(run: Run, workspace: Workspace, options: Namespace) -> Result:
     text = f"{run.name}: {len(run.outcomes):,} questions, with no answers to score them against."
     if accuracy:
         text = f"{run.name}: {sum(run.marks.values()):,} of {len(run.marks):,} right, {rate_text(accuracy)}."
+    if run.unanswered:
+        text += f" {len(run.unanswered):,} unanswered."
     if workspace.data.is_sample:
         notify("This uses the model-written sample, so it is not a benchmark figure.")
     data = {
@@ -26,6 +28,7 @@ def _summary(run: Run, workspace: Workspace, options: Namespace) -> Result:
         "correct": sum(run.marks.values()),
         "accuracy": accuracy and accuracy.value,
         "interval": accuracy and [accuracy.low, accuracy.high],
+        "unanswered": run.unanswered,
         "sample": is_sample,
         "manifest": run.manifest,
     }
@@ -52,7 +55,7 @@ def errors(options: Namespace) -> Result:
     found: list[dict[str, Any]] = [
         {
             "id": row.question.id,
-            "prediction": row.outcome.prediction,
+            "prediction": row.outcome.prediction or None,
             "answer": row.question.answer,
             "causes": [cause.name for cause in row.causes],
             "fixable_by": [
@@ -69,7 +72,8 @@ def errors(options: Namespace) -> Result:
             )
     text, data = _summary(report.run, workspace, options)
     lines = [
-        f"{e['id']}  said {e['prediction']}, gold {e['answer']}  {', '.join(e['causes'])}" for e in found
+        f"{e['id']}  said {e['prediction'] or 'nothing'}, gold {e['answer']}  {', '.join(e['causes'])}"
+        for e in found
     ]
     counts = {summary.name: len(summary.errors) for summary in report.cause_summaries if summary.errors}
     lines += ["", text, *(f"  {count:5,}  {name}" for name, count in counts.items())]
@@ -98,10 +102,13 @@ def faithfulness_result(measured: Faithfulness) -> Result:
 def import_predictions(options: Namespace) -> Result:
     checked_name(options.name)
     workspace = open_workspace(options)
-    imported = workspace.import_predictions(options.file, options.name, options.questions, options.overwrite)
+    imported = workspace.import_predictions(
+        options.file, options.name, options.questions, options.overwrite, options.prediction_fields
+    )
     text, data = _summary(imported.run, workspace, options)
-    left_out = {"unknown": imported.unknown, "repeated": imported.repeated, "unanswered": imported.unanswered}
+    left_out = {"unknown": imported.unknown, "repeated": imported.repeated}
     data |= {"name": options.name, "split_size": imported.split_size, "notices": imported.notices} | left_out
-    for notice in imported.notices if options.json else ():
-        notify(notice)
-    return Result("\n".join([text, *imported.notices]), data)
+    lines = [imported.reading.sentence, *imported.notices]
+    if options.json:
+        notify("\n".join(lines))
+    return Result("\n".join([text, *lines]), data | {"fields": imported.fields})

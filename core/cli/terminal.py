@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.progress import Progress, TaskID
 
 from hopscope.core.cli.arguments import WORKSPACE_OPTIONS
+from hopscope.core.data.fields import Reading
 from hopscope.core.data.sources import remember
 from hopscope.core.runtime.progress import listening
 
@@ -27,6 +28,17 @@ class Result(NamedTuple):
 
 def notify(message: str) -> None:
     print(message, file=sys.stderr)
+
+
+def with_readings(result: Result, readings: list[Reading]) -> Result:
+    """Say how each file was read. This waits for the result, so that a fault is the only line printed."""
+    fields: dict[str, str] = {}
+    for reading in readings:
+        notify("\n".join([reading.sentence, *reading.notices]))
+        fields |= reading.fields
+    if not readings or not isinstance(result.data, dict):
+        return result
+    return Result(result.text, result.data | {"fields": fields | result.data.get("fields", {})})
 
 
 def open_workspace(options: Namespace) -> "Workspace":

@@ -1,10 +1,8 @@
 """Open users' files, compressed or not, and turn what goes wrong into one clear line."""
 
 import bz2
-import csv
 import gzip
 import io
-import json
 import lzma
 import zlib
 from collections.abc import Callable, Iterator
@@ -15,8 +13,9 @@ from typing import IO, Any
 from hopscope.core.contract.errors import InputError
 
 OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-SEPARATORS = ",;\t|"
 MAX_TEXT_BYTES = 1_000_000_000
+MAX_ROW_LENGTH = 2_000_000
+"""Characters. Parsed, a row can take thirty times its length, so this bounds what any file costs."""
 Record = dict[str, Any]
 
 
@@ -28,11 +27,19 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
     except FileNotFoundError:
         raise InputError(f"{path} does not exist") from None
     except EOFError:
-        raise InputError(f"{path} is cut off: the compressed data ends early") from None
+        raise InputError(f"{path.name} is cut off: the compressed data ends early") from None
     except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+        raise InputError(
+            f"{path.name} is not UTF-8 text; save it as UTF-8 (in Excel, pick “CSV UTF-8” or .xlsx)"
+        ) from None
     except (OSError, zlib.error, lzma.LZMAError) as error:
-        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
+        raise InputError(f"cannot read {path.name}: {getattr(error, 'strerror', None) or error}") from None
+
+
+@contextmanager
+def opened_text(path: Path) -> Iterator[IO[str]]:
+    with opened(path) as file:
+        yield io.TextIOWrapper(file, encoding="utf-8-sig")
 
 
 def check_size(path: Path, size: int | None = None) -> None:
@@ -41,24 +48,34 @@ def check_size(path: Path, size: int | None = None) -> None:
         raise InputError(f"{path.name} holds over {MAX_TEXT_BYTES / 1e9:g} GB of text, which is the limit")
 
 
-def read_text(path: Path) -> str:
+def count_lines(path: Path) -> int:
+    """Refuses a file that is too large: a small compressed one can hold more text than there is memory."""
+    lines = 0
     with opened(path) as file:
         check_size(path)
-        held = io.BytesIO()
-        # A small compressed file can hold more text than there is memory.
-        while held.write(file.read(1 << 20)):
-            check_size(path, held.tell())
-        held.seek(0)
-        return io.TextIOWrapper(held, encoding="utf-8-sig").read()
+        while block := file.read(1 << 20):
+            check_size(path, file.tell())
+            lines += block.count(b"\n")
+    return lines
+
+
+def read_text(path: Path) -> str:
+    count_lines(path)
+    with opened_text(path) as file:
+        return file.read()
 
 
 @contextmanager
-def at_line(path: Path, line: int) -> Iterator[None]:
+def at_line(path: Path, line: int, unit: str = "line") -> Iterator[None]:
     """Say where in a file an input error arose."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{path.name}, line {line}: {error}") from None
+        raise InputError(f"{path.name}, {unit} {line}: {error}", error.advice) from None
+
+
+def row_too_long(path: Path, line: int) -> InputError:
+    return InputError(f"{path.name}, line {line}: a row has at most {MAX_ROW_LENGTH:,} characters")
 
 
 def field_name(name: str) -> str:
@@ -73,67 +90,3 @@ def field_name(name: str) -> str:
 def first_field(record: Record, *names: str) -> Any:
     """The first of these fields that is filled in, or None."""
     return next((record[name] for name in names if record.get(name) not in (None, "")), None)
-
-
-def is_json(text: str) -> bool:
-    return text.lstrip().startswith(("{", "["))
-
-
-def json_records(text: str, path: Path) -> Iterator[tuple[int, Record]]:
-    """Each object, with its line, from JSON Lines or from one JSON list of objects."""
-    decoder, position, line = json.JSONDecoder(), 0, 1
-    while True:
-        start = position
-        while start < len(text) and text[start] in " \t\n,[]":
-            start += 1
-        if start == len(text):
-            return
-        line += text.count("\n", position, start)
-        try:
-            record, position = decoder.raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            cause = "cut off or not valid JSON" + (f" ({error.msg})" if hasattr(error, "msg") else "")
-            raise InputError(f"{path.name}, line {line}: {cause}") from None
-        if not isinstance(record, dict):
-            raise InputError(f"{path.name}, line {line}: expected a JSON object")
-        yield line, {field_name(name): value for name, value in record.items()}
-        line += text.count("\n", start, position)
-
-
-def table_rows(text: str, separator: str, path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not empty, with its line."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=False)
-    try:
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            if any(cells):
-                yield reader.line_num, cells
-    except csv.Error as error:
-        raise InputError(f"{path.name}, line {reader.line_num}: {error}") from None
-
-
-def table_records(
-    text: str, path: Path, is_header: Callable[[set[str]], bool]
-) -> list[tuple[int, Record]] | None:
-    """The rows below the header, which may stand under a title. None if there is no such header."""
-    for separator in SEPARATORS:
-        rows = table_rows(text, separator, path)
-        for _, (_, cells) in zip(range(20), rows, strict=False):
-            header = [field_name(cell) for cell in cells]
-            if is_header(set(header)):
-                return _records_under(header, rows, path)
-    return None
-
-
-def _records_under(
-    header: list[str], rows: Iterator[tuple[int, list[str]]], path: Path
-) -> list[tuple[int, Record]]:
-    if repeated := sorted({name for name in header if name and header.count(name) > 1}):
-        raise InputError(f"{path.name} has two columns named {repeated[0]!r}")
-    records = []
-    for line, cells in rows:
-        if any(cells[len(header) :]):
-            raise InputError(f"{path.name}, line {line}: more cells than columns; quote text with separators")
-        if [field_name(cell) for cell in cells] != header:
-            records.append((line, dict(zip(header, cells, strict=False))))
-    return records

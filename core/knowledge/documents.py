@@ -15,7 +15,8 @@ from typing import NamedTuple
 
 from hopscope.core.contract.errors import InputError
 from hopscope.core.contract.question import tidy
-from hopscope.core.data.text_files import OPENERS, field_name, first_field, opened, table_records
+from hopscope.core.data.records import table_records
+from hopscope.core.data.text_files import OPENERS, field_name, first_field, opened
 from hopscope.core.language.sentences import split_sentences
 
 MAX_SENTENCE_LENGTH = 400
@@ -83,7 +84,7 @@ def read_passages(path: Path) -> Iterator[Passage]:
             # As published: tabs, and quotation marks that are part of the text.
             passages = _table(dict(zip(names, line.split("\t"), strict=False)) for line in lines)
         elif suffix in (".tsv", ".csv"):
-            records = table_records("".join(whole), path, _is_header)
+            records = table_records(path, _is_header)
             if records is None:
                 raise InputError(f"{path} needs the columns TERM and GENERIC SENTENCE, or words and gloss")
             passages = _table(record for _, record in records)

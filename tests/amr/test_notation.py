@@ -20,6 +20,8 @@ from hopscope.core.amr.notation import join_sentences, read_penman
         ("otter", "starts with a bracket"),
         ("", "starts with a bracket"),
         ("(a / b :mod " * 50 + ")" * 50, "nests deeper"),
+        ("# One\n(a / b)\n\n# Two\n(c / d)", "holds 2 graphs"),
+        ("(a / b" + " :op1 7" * 200 + ")", "201 nodes, constants included"),
     ],
 )
 def test_invalid_penman_names_its_fault(text, cause):
@@ -43,6 +45,19 @@ def test_roles_constants_names_and_repeats_become_a_graph():
         "golden",
         "made",
     ]
+
+
+def test_alignments_and_comments_change_nothing():
+    marked = """# ::snt An "open quote, and a (bracket
+        (w / want-01~e.2 :ARG0~e.1 (o / otter~e.1,3) # the wanter :)
+           :ARG1 (s / swim-01~4 :ARG0 o~e.1 :location (n / name :op1 "C#~1"~e.5)))"""
+    bare = '(w / want-01 :ARG0 (o / otter) :ARG1 (s / swim-01 :ARG0 o :location (n / name :op1 "C#~1")))'
+    assert read_penman(marked) == penman.parse(bare)
+
+
+def test_a_bare_constant_is_no_variable():
+    _, edges = amr_graph("(v / vitamin :mod b12 :mode imperative :location us)", "")
+    assert [edge.triple.tail for edge in edges] == ["b12", "imperative", "us"]
 
 
 def test_joined_sentences_keep_their_own_references():

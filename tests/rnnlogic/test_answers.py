@@ -204,7 +204,7 @@ def test_own_triples_are_learned_trained_and_evaluated(hopscope, tmp_path, quick
 
 def test_an_upload_is_kept_only_if_it_can_be_learned(tmp_path, sample, quick):
     (tmp_path / "one.csv").write_text("a,likes,b")
-    (tmp_path / "bad.csv").write_text("a,likes,b\nc,likes")
+    (tmp_path / "bad.csv").write_text("a,likes,b\nc,!!likes,d")
     with pytest.raises(InputError, match=r"bad\.csv, line 2"):
         save_graph("bad", tmp_path / "bad.csv")
     save_graph("one", tmp_path / "one.csv")

@@ -13,15 +13,14 @@ from typing import NamedTuple
 
 from hopscope.core.contract.errors import InputError
 from hopscope.core.contract.question import tidy
+from hopscope.core.data.delimited import SEPARATORS, delimited_rows
 from hopscope.core.data.fetched import require_fetched
+from hopscope.core.data.records import table_records
 from hopscope.core.data.sources import DataFolder
 from hopscope.core.data.text_files import (
-    SEPARATORS,
     at_line,
     field_name,
     read_text,
-    table_records,
-    table_rows,
 )
 from hopscope.core.systems.comet.data import ATOMIC, BASE_OF, CONCEPTNET, Base, find_relation
 
@@ -77,7 +76,7 @@ def read_facts(path: Path, base: Base) -> list[Fact]:
 def _read_tuples(path: Path) -> Iterator[Fact]:
     text = read_text(path)
     separator = "\t" if "\t" in text else max(SEPARATORS, key=text.lstrip().partition("\n")[0].count)
-    for line, cells in table_rows(text, separator, path):
+    for line, cells in delimited_rows(path, separator):
         with at_line(path, line):
             yield _tuple(cells)
 
@@ -97,7 +96,7 @@ def _tuple(cells: list[str]) -> Fact:
 
 def _read_events(path: Path) -> Iterator[Fact]:
     columns = {field_name(relation): relation for relation in ATOMIC.prompts}
-    records = table_records(read_text(path), path, lambda names: names >= {"event", *columns})
+    records = table_records(path, lambda names: names >= {"event", *columns})
     if records is None:
         raise InputError(f"{path.name} needs the columns event, {', '.join(ATOMIC.prompts)}")
     for line, record in records:

@@ -12,8 +12,9 @@ from pathlib import Path
 
 from hopscope.core.contract.errors import InputError
 from hopscope.core.data.fetched import require_fetched
+from hopscope.core.data.json_stream import json_records
 from hopscope.core.data.sources import DataFolder
-from hopscope.core.data.text_files import Record, at_line, json_records, read_text
+from hopscope.core.data.text_files import Record, at_line
 from hopscope.core.systems.prover.derived import derive_proofs
 from hopscope.core.systems.prover.logic import NAF, Proof
 from hopscope.core.systems.prover.paraphrases import Paraphrase, read_paraphrases
@@ -59,12 +60,12 @@ def read_problems(path: Path) -> list[Problem]:
 
     With no such file they are derived.
     """
-    records, beside = list(json_records(read_text(path), path)), DataFolder(path.parent)
+    records, beside = list(json_records(path)), DataFolder(path.parent)
     split = path.name.partition(".")[0]
     metas = {
         str(meta.get("id")): meta
         for file in beside.find_all(f"meta-{split}.jsonl")[:1]
-        for _, meta in json_records(read_text(file), file)
+        for _, meta in json_records(file)
     }
     paraphrases = defaultdict(list)
     for mappings in beside.find_all(f"turk-questions-{split}-mappings.tsv")[:1]:

@@ -2,7 +2,8 @@
 
 import io
 import json
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -14,10 +15,11 @@ from hopscope.core.contract import Triple
 from hopscope.core.contract.errors import InputError
 from hopscope.core.contract.question import MAX_CHOICE_LENGTH
 from hopscope.core.data.fetched import find_fetched, require_fetched
+from hopscope.core.data.fields import Reading
 from hopscope.core.data.sources import DataFolder
 from hopscope.core.data.text_files import at_line
 from hopscope.core.knowledge.store import Store, open_store
-from hopscope.core.knowledge.triples import triple_rows
+from hopscope.core.knowledge.triples import TripleFile
 from hopscope.core.runtime.cache import Shelf, may_store
 from hopscope.core.runtime.files import cache_folder, digest, file_digest, file_stamp
 from hopscope.core.runtime.lazy import lazy
@@ -27,7 +29,7 @@ from hopscope.core.systems.rnnlogic.graph import INVERSE, KnowledgeGraph, Names,
 from hopscope.core.systems.rnnlogic.settings import RuleSettings
 
 SPLITS = ("train", "valid", "test")
-_VERSION = "2"
+_VERSION = "3"
 """Raise it when reading or training changes, so that nothing stale is served from the cache."""
 
 
@@ -35,6 +37,7 @@ class Splits(NamedTuple):
     training: KnowledgeGraph
     valid: Array
     test: Array
+    readings: Sequence[Reading] = ()
 
 
 @dataclass
@@ -46,6 +49,8 @@ class Knowledge:
     files: dict[str, Path]
     """By split."""
     store: Store | None = None
+    fields: str = ""
+    """Lines of ROLE=NAME, for files whose columns are unclear."""
 
     @property
     def title(self) -> str:
@@ -58,7 +63,7 @@ class Knowledge:
     @property
     def version(self) -> str:
         stamps = {split: file_stamp(path) for split, path in self.files.items()}
-        return digest(self.name, self.store.version if self.store else stamps)
+        return digest(self.name, self.store.version if self.store else stamps, self.fields)
 
     @lazy
     def graph(self) -> KnowledgeGraph:
@@ -70,16 +75,21 @@ class Knowledge:
         if self.store:
             entities, relations = self.graph.entities, self.graph.relations
             training, valid, test = hold_out(self.graph)
+            readings = []
         else:
             shelf = Shelf("numbered-triples", _VERSION)
             (packed,) = shelf.get([self], lambda own: own.version, lambda _: [self._packed()], "", 1)
             arrays = np.load(io.BytesIO(packed))
-            entities, relations = map(Names, json.loads(arrays["names"].tobytes()))
+            *names, notes = json.loads(arrays["names"].tobytes())
+            entities, relations = map(Names, names)
+            readings = [Reading(**note) for note in notes]
             training, valid, test = (arrays[split].astype(np.int64) for split in SPLITS)
-        return Splits(KnowledgeGraph(entities, relations, training), valid, test)
+        return Splits(KnowledgeGraph(entities, relations, training), valid, test, readings)
 
     def _packed(self) -> bytes:
-        *names, facts = number_triples(read_any(self.files[s]) if s in self.files else [] for s in SPLITS)
+        files = {split: TripleFile(path, self.fields) for split, path in self.files.items()}
+        entities, relations, facts = number_triples(read_any(files[s]) if s in files else [] for s in SPLITS)
+        names = entities, relations, [asdict(file.reading) for file in files.values()]
         arrays = {split: rows.astype(np.int32) for split, rows in zip(SPLITS, facts, strict=True)}
         packed = io.BytesIO()
         np.savez(
@@ -91,7 +101,8 @@ class Knowledge:
         """The shipped rules. Those of a user's own triples are learned on first use, and cached."""
         if self.name:
             return shipped_rules(self.name)
-        path = cache_folder() / "rules" / f"{digest(_VERSION, file_digest(self.files['train']))}.safetensors"
+        key = digest(_VERSION, file_digest(self.files["train"]), self.fields)
+        path = cache_folder() / "rules" / f"{key}.safetensors"
         if not path.exists():
             if not may_store.get():
                 raise InputError("this read-only server has not learned that graph's rules")
@@ -109,21 +120,19 @@ class Knowledge:
         rules.save(output, graph, {"dataset": self.name, "settings": asdict(settings)})
 
 
-def read_any(path: Path) -> Sequence[Triple]:
+def read_any(file: TripleFile) -> Iterator[Triple]:
     """Triples with relations of any name."""
-    triples = []
-    for line, triple in triple_rows(path):
+    for line, triple in file:
         if max(map(len, triple)) > MAX_CHOICE_LENGTH or triple.relation.removeprefix(INVERSE)[:1] in (
             "",
             INVERSE,
         ):
-            with at_line(path, line):
+            with at_line(file.path, line):
                 raise InputError(
                     f"a name has at most {MAX_CHOICE_LENGTH} characters, and one {INVERSE} before a relation "
                     "marks its inverse"
                 )
-        triples.append(triple)
-    return triples
+        yield Triple(*map(sys.intern, triple))
 
 
 def available(data: DataFolder) -> list[str]:

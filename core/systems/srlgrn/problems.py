@@ -16,7 +16,8 @@ from unicodedata import normalize
 from hopscope.core.contract import Paragraph, concept_name
 from hopscope.core.contract.errors import InputError
 from hopscope.core.contract.question import check_question_text, tidy
-from hopscope.core.data.text_files import Record, at_line, first_field, json_records, read_text
+from hopscope.core.data.json_stream import json_records
+from hopscope.core.data.text_files import Record, at_line, first_field
 from hopscope.core.language.sentences import split_sentences
 from hopscope.core.systems.srlgrn.metrics import Fact
 
@@ -114,7 +115,7 @@ def _with_distinct_titles(paragraphs: Iterable[Paragraph]) -> tuple[Paragraph, .
 def read_problems(path: Path) -> list[Problem]:
     """HotpotQA's JSON list, or the same objects as JSON Lines."""
     problems: dict[str, Problem] = {}
-    for line, record in json_records(read_text(path), path):
+    for line, record in json_records(path):
         with at_line(path, line):
             problem = _problem(record, str(len(problems) + 1))
             if problems.setdefault(problem.id, problem) is not problem:
