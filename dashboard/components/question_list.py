@@ -78,7 +78,7 @@ def _line(row: Row, tags: Mapping[str, set[str]]) -> Markup:
             question.answer and question.choice(question.answer).text,
             [
                 sign[outcome.is_right],
-                question.choice(outcome.prediction).text,
+                question.choice(outcome.prediction).text if outcome.prediction else "no answer",
                 " ",
                 tag("span", confidence, class_="hs-muted"),
             ],

@@ -204,8 +204,23 @@ def test_imported_predictions_open_like_a_model(page, url):
     )
     expect(page.get_by_text("mine.csv")).to_be_visible()
     settle(page)
-    click(page, "Import")
     expect(page.get_by_text("unknown (1): nope")).to_be_visible()
+    click(page, "Import")
+    expect(page.get_by_text("Imported as “mine”")).to_be_visible()
+    unclear = b"id,first,second\nsample-01,,E\nsample-02,A,C\nsample-03,C,B\n"
+    page.locator("input[type=file]").last.set_input_files(
+        {"name": "mine.txt", "mimeType": "text/csv", "buffer": unclear}
+    )
+    expect(page.get_by_text("'first', 'second' could be the prediction")).to_be_visible()
+    settle(page)
+    page.get_by_role("combobox", name="Prediction").click()
+    page.get_by_role("option", name="first").click()
+    expect(page.get_by_text("counted as wrong (1): sample-01")).to_be_visible()
+    settle(page)
+    click(page, "Import")
+    click(page, "Replace it")
+    click(page, "Open this run")
+    page.wait_for_url("**/overview?*model=mine*")
     for name in PAGES[:9]:
         page.goto(f"{url}/{name}{'&' if '?' in name else '?'}model=mine")
         settle(page)

@@ -1,56 +1,162 @@
 """Uploads of questions, and of another model's predictions."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from hopscope.core.data.datasets import DATASETS
-from hopscope.core.data.questions import read_questions
-from hopscope.core.data.uploads import save_upload
+import streamlit as st
+
+from hopscope.core.analysis.imported_rows import prediction_table
+from hopscope.core.analysis.predictions import Import, read_predictions
+from hopscope.core.analysis.runs import save_run, saved_runs
+from hopscope.core.contract import Question
+from hopscope.core.contract.errors import InputError
+from hopscope.core.data.cabinet import NameTaken
+from hopscope.core.data.fields import Fields, Reading
+from hopscope.core.data.layouts import PREDICTION_ROLES, QUESTION_ROLES
+from hopscope.core.data.questions import question_table, read_question_file
+from hopscope.core.data.uploads import save_upload, upload_names
+from hopscope.core.language.masking import mask
 from hopscope.core.measures.statistics import rate_text
 from hopscope.core.picture.markup import button, tag
+from hopscope.core.runtime.files import name_from
 from hopscope.dashboard.components import widgets
-from hopscope.dashboard.components.board import board, heading, notice
+from hopscope.dashboard.components.board import board, heading, notice, show
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.session import Setup, workspace
-
-
-def _name_of(path: Path) -> str:
-    return path.stem.removesuffix(".jsonl").removesuffix(".csv")[:60]
-
-
-def shown_set() -> str:
-    name = address.get("set")
-    return DATASETS[name].title if name in DATASETS else name or "the questions now shown"
-
-
-def receive_questions(path: Path, name: str) -> None:
-    name = name or _name_of(path)
-    save_upload(name, read_questions(path))
-    address.go("browse", set=name)
-    address.settle()
-
-
-def receive_predictions(path: Path, name: str) -> None:
-    name = name or _name_of(path)
-    imported = workspace().import_predictions(path, name, list(Setup.from_address().questions.values()))
-    run = imported.run
-    scored = f": {sum(run.marks.values()):,} right, {rate_text(run.accuracy)}" if run.accuracy else ""
-    for line in (f"Imported {len(run.outcomes):,} predictions{scored}.", *imported.notices):
-        notice(line)
-    board(
-        "imported",
-        tag("div", button("Open this run", "go", "overview", {"model": name}), class_="hs-actions"),
-    )
+from hopscope.dashboard.views.data.preview import Upload
 
 
 def upload_forms() -> None:
     heading(
         "Your questions",
-        "CommonsenseQA’s JSON Lines, or CSV with the columns id, question, A to H and answer. "
-        "Answers are optional.",
+        "JSON Lines, JSON, CSV, TSV, Parquet or Excel, as a benchmark publishes them or with your own "
+        "columns. Answers are optional.",
     )
-    widgets.upload_form("questions", "Upload and browse", receive_questions)
+    _questions()
     heading(
         "Your model’s predictions",
-        f"For {shown_set()}: a leaderboard CSV (id, label), or JSON Lines with a label or per-choice scores.",
+        "Answers, replies or scores by question id, or a log of lm-evaluation-harness or Inspect.",
     )
-    widgets.upload_form("predictions", "Import", receive_predictions)
+    _predictions()
+
+
+def _questions() -> None:
+    upload, questions = _uploader("questions", list(QUESTION_ROLES)), None
+    if upload:
+        attempt = upload.attempt(question_table, read_question_file)
+        upload.draw()
+        if attempt.error:
+            notice(attempt.error, is_error=True)
+        elif questions := attempt.content:
+            show(tag("p", _as_read(questions)))
+
+    def keep(name: str, overwrite: bool) -> None:
+        save_upload(name, questions or [], overwrite)
+        # A saved run has no answers to new questions.
+        stale = {key: "" for key in ("model", "text") if address.get(key) in saved_runs()}
+        address.go("browse", set=name, **stale)
+        address.settle()
+
+    _save_controls("questions", "Upload and browse", upload, bool(questions), keep)
+
+
+def _as_read(questions: list[Question]) -> str:
+    first, answered = questions[0], sum(question.answer is not None for question in questions)
+    choices = "; ".join(f"{c.text} (gold)" if c.label == first.answer else c.text for c in first.choices)
+    return f"Questions: {len(questions):,}. With answers: {answered:,}. The first: “{first.text}” {choices}."
+
+
+def _predictions() -> None:
+    sets = {dataset.name: dataset.title for dataset in workspace().data.datasets}
+    sets |= {name: name for name in upload_names()}
+    shown = address.one_of("set", sets, workspace().data.dataset.name)
+    question_set = st.selectbox(
+        "For the questions",
+        list(sets),
+        list(sets).index(shown),
+        lambda key: mask(sets[key]),
+        key="predicted-set",
+    )
+    upload, imported = _uploader("predictions", list(PREDICTION_ROLES)), None
+    if upload:
+        questions = list(Setup("", "", None, question_set).questions.values())
+
+        def read(path: Path, fields: Fields) -> tuple[Import, Reading]:
+            found = read_predictions(path, questions, fields)
+            return found, found.reading
+
+        attempt = upload.attempt(
+            lambda path, fields: prediction_table(path, questions, fields), read, questions
+        )
+        upload.draw()
+        if attempt.error:
+            notice(attempt.error, is_error=True)
+        elif imported := attempt.content:
+            show(
+                tag("p", _score(imported)), (tag("p", line, class_="hs-notice") for line in imported.notices)
+            )
+
+    def keep(name: str, overwrite: bool) -> None:
+        if imported:
+            imported.run = save_run(imported.run, name, overwrite)
+            st.rerun()  # The list of what is stored has been drawn already.
+
+    _save_controls("predictions", "Import", upload, bool(imported), keep)
+    # Drawn on every run, or its own click would remove it before the click was heard.
+    if imported and "format" in imported.run.manifest and (name := imported.run.name) in saved_runs():
+        opening = {"set": question_set, "model": name, "text": "", "weight": ""}
+        done = tag("span", f"Imported as “{name}”."), button("Open this run", "go", "overview", opening)
+        board("imported", tag("div", done, class_="hs-item", role="status"))
+
+
+def _score(imported: Import) -> str:
+    run = imported.run
+    scored = f" Right: {sum(run.marks.values()):,}, {rate_text(run.accuracy)}." if run.accuracy else ""
+    return f"Predictions: {len(run.outcomes):,}.{scored}"
+
+
+def _uploader(kind: str, roles: list[str]) -> Upload[Any] | None:
+    file, key = st.file_uploader(f"File of {kind}", label_visibility="collapsed"), f"upload-{kind}"
+    upload: Upload[Any] | None = st.session_state.get(key)
+    if file is None:
+        upload = None
+    elif upload is None or upload.file_id != file.file_id:
+        upload = Upload(file, roles)
+    st.session_state[key] = upload
+    return upload
+
+
+def _save_controls(
+    kind: str, verb: str, upload: Upload[Any] | None, is_read: bool, keep: Callable[[str, bool], None]
+) -> None:
+    default = name_from(upload.file_name).replace(" ", "-") if upload else "By default, from the file"
+    with st.form(kind, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.text_input(f"Name for the {kind}", placeholder=default).strip() or default
+        is_sent = st.form_submit_button(verb, disabled=bool(upload) and not is_read)
+    with widgets.errors_in_place():
+        if upload is None:
+            if is_sent:
+                raise InputError("choose a file first")
+            return
+        if is_sent and is_read:
+            try:
+                upload.taken = ""
+                keep(name, False)
+            except NameTaken:
+                upload.taken = name
+        if upload.taken:
+            _offer_to_replace(kind, upload, keep)
+
+
+def _offer_to_replace(kind: str, upload: Upload[Any], keep: Callable[[str, bool], None]) -> None:
+    name, place = upload.taken, st.empty()
+    with place.container():
+        notice(
+            f"The name “{name}” is taken. Choose another, or replace what has it; that can be restored here."
+        )
+        is_wanted = st.button("Replace it", key=f"replace-{kind}")
+    if is_wanted:
+        place.empty()
+        upload.taken = ""
+        keep(name, True)

@@ -79,7 +79,7 @@ def _error(setup: Setup, row: Row, errors: Pick) -> None:
 
     question, wrong = row.question, row.outcome.prediction
     explanation = setup.explain(question)
-    cues = telling_words(question, row.facts.concept, wrong, workspace().tools)
+    cues = telling_words(question, row.facts.concept, wrong, workspace().tools) if wrong else []
     words = [
         f"“{question.text[cue.start : cue.end]}” "
         f"({fact_sentence(cue.link) if cue.link else 'nearer to the gold in meaning'})"
@@ -93,7 +93,7 @@ def _error(setup: Setup, row: Row, errors: Pick) -> None:
     trials = setup.report.trials([row])
     view = replace(
         current_view(question),
-        only=(str(question.answer), wrong),
+        only=tuple(filter(None, (question.answer, wrong))),
         stage="pruned" if row.fate and row.fate.gold == "pruned" else "attention",
     )
     board(
@@ -104,7 +104,7 @@ def _error(setup: Setup, row: Row, errors: Pick) -> None:
             button("Open the question", "question", {}),
             class_="hs-title",
         ),
-        tag("p", verdict(explanation)[0], " ", telling),
+        tag("p", verdict(explanation)[0], " ", telling if wrong else None),
         (_cause(row, cause, trials.get((question.id, cause.name))) for cause in row.causes),
         (tag("p", text, class_="hs-notice spaced") for text in explanation.notices),
         tag("div", figure(Scene(explanation, view), senses()), class_="spaced"),
@@ -142,7 +142,7 @@ def _cause(row: Row, cause: Cause, trial: Trial | None) -> Markup:
 
 
 def _side_by_side(explanation: Explanation, row: Row) -> Markup | None:
-    if explanation.stages == ("subgraph",):
+    if explanation.stages == ("subgraph",) or not explanation.prediction:
         return None
     wrong = "Hard distractor" if explanation.prediction in row.facts.distractors else "Predicted"
     sides = {
