@@ -21,7 +21,8 @@ from hopscope.core.tours.story import guided_tour
 def draw(lab: Workspace, question: Question, model: str, number: int) -> None:
     explanation = lab.explain(question, model, "none")
     view = first_view(lab, question, View(explanation.stages[number % len(explanation.stages)]))
-    assert header(explanation, view) and figure(Scene(explanation, view), {}, editable=True)
+    scene = Scene(explanation, view)
+    assert header(scene) and figure(scene, {}, editable=True)
 
 
 def browse(lab: Workspace, work: str, cases: list[tuple[Question, str]]) -> None:

@@ -30,8 +30,10 @@ def role_wording(role: str) -> str:
     return ROLE_WORDS.get(role) or ROLE_WORDS.get(role.rstrip("0123456789")) or f"the {role} of"
 
 
+def node_wording(node: str) -> str:
+    concept = bare_concept(node)
+    return _SPECIAL_NODES.get(concept, f"“{plain(concept)}”")
+
+
 def role_sentence(triple: Triple) -> str:
-    head, tail = (
-        _SPECIAL_NODES.get(c := bare_concept(end), f"“{plain(c)}”") for end in (triple.head, triple.tail)
-    )
-    return f"{role_wording(triple.relation)} {head} is {tail}"
+    return f"{role_wording(triple.relation)} {node_wording(triple.head)} is {node_wording(triple.tail)}"

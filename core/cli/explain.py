@@ -1,11 +1,11 @@
 """`explain` and `export`."""
 
 from argparse import Namespace
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 from hopscope.core.amr.propbank import find_senses
 from hopscope.core.cli.terminal import Result, notify, open_workspace
-from hopscope.core.contract import Explanation
+from hopscope.core.contract import Explanation, Question
 from hopscope.core.contract.errors import InputError
 from hopscope.core.explain.contrast import contrast_sentence
 from hopscope.core.explain.edits import unmatched_cuts
@@ -18,9 +18,14 @@ from hopscope.core.workspace import Workspace
 LISTED = 5
 
 
+def _question(workspace: Workspace, options: Namespace) -> Question:
+    asked: Question | None = options.asked
+    return asked or workspace.question(options.id, options.questions)
+
+
 def explanation_for(options: Namespace) -> tuple[Workspace, Explanation]:
     workspace, edits = open_workspace(options), options.edits
-    question = options.asked or workspace.question(options.id, options.questions)
+    question = _question(workspace, options)
     explanation = workspace.explain(question, options.model, options.text_model, edits, options.weight)
     # A true fact that this graph lacks is worth a notice. Anything else is a typing error.
     for triple in map(as_fact, unmatched_cuts(explanation.graph, edits)):
@@ -57,8 +62,8 @@ def explain(options: Namespace) -> Result:
 
 def export(options: Namespace) -> Result:
     from hopscope.core.export.files import export_format, export_scene
-    from hopscope.core.picture.scene import Scene
-    from hopscope.core.tours.steps import first_view
+    from hopscope.core.picture.view import View
+    from hopscope.core.tours.steps import Step, step_scene
 
     kind = export_format(options.output)
     if not options.output.parent.is_dir():
@@ -68,9 +73,13 @@ def export(options: Namespace) -> Result:
         raise InputError(
             f"{explanation.model} has no stage {options.stage!r}; it has {', '.join(explanation.stages)}"
         )
-    view = replace(first_view(workspace, explanation.question), stage=options.stage, measure=options.width)
+    question = _question(workspace, options)
+    system = options.model, explanation.text_model, options.weight
+    scene = step_scene(
+        workspace, Step("", "", question, *system, options.edits, View(options.stage, options.width))
+    )
     token = revealed.set(options.reveal)
-    content = export_scene(Scene(explanation, view), kind, find_senses(workspace.data))
+    content = export_scene(scene, kind, find_senses(workspace.data))
     revealed.reset(token)
     with replacing(options.output) as draft:
         draft.write_bytes(content)
@@ -91,18 +100,23 @@ def describe(explanation: Explanation) -> list[str]:
             if explanation.has_text_term
             else ""
         )
-        lines.append(line + "  gold" * (choice.label == question.answer))
+        lines.append(f"{line}  gold" if choice.label == question.answer else line)
     lines += ["", " ".join(verdict(explanation))]
     sections = {
         "Paths": [(path.attention, path.effect, path.sentence) for path in answer.paths],
         "Edges": [
-            (e.attention, e.effect, ",".join(e.triple) + f"  {e.name}" * (e.source == "text"))
+            (e.attention, e.effect, ",".join(e.triple) + (f"  {e.name}" if e.source == "text" else ""))
             for e in answer.edges
         ],
     }
     for title, rows in sections.items():
-        lines += ["", f"{title} of {answer.label} (attention, effect in points):"] * bool(rows)
+        if not rows:
+            continue
+        columns = "effect in points" if rows[0][0] is None else "attention, effect in points"
+        if rows[0][0] is None:
+            rows.sort(key=lambda row: -abs(row[1] or 0))
+        lines += ["", f"{title} of {answer.label} ({columns}):"]
         lines += [
-            f"  {percent(a):>4} {'' if e is None else points(e):>6}  {text}" for a, e, text in rows[:LISTED]
+            f"  {'' if a is None else percent(a):>4} {points(e):>6}  {text}" for a, e, text in rows[:LISTED]
         ]
     return lines

@@ -6,7 +6,7 @@ True
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Self
 
@@ -46,6 +46,12 @@ class Edits:
 
     def __bool__(self) -> bool:
         return any(getattr(self, field.name) for field in fields(self))
+
+    def each(self) -> Iterator[tuple[str, Triple | str | None]]:
+        """A field, and one item of its list; or None, for a new wording."""
+        yield from ((name, None) for name in ("question", "choices", "amr") if getattr(self, name))
+        for name in ("remove_rules", "remove_relations", "remove_nodes", "remove", "add"):
+            yield from ((name, item) for item in getattr(self, name))
 
     @property
     def wording_only(self) -> "Edits":

@@ -1,6 +1,11 @@
 """Each term in one line. A label that is a term shows its line under the pointer."""
 
-TERMS = {
+from functools import cache
+from typing import Any
+
+from hopscope.core.systems import catalog
+
+_TERMS = {
     "ACP": (
         "A model that reads the question’s meaning graph together with ConceptNet facts about "
         "its main concepts."
@@ -9,7 +14,6 @@ TERMS = {
     "Evidence Graph": "A model that reads ConceptNet paths and retrieved sentences, and their links.",
     "Evidence": "What a model reads for a choice: ConceptNet facts in words, and retrieved text.",
     "Roles and links": "Who does what to what in each sentence, and which sentences share such a part.",
-    "Supporting chain": "The sentences that the model picks, in turn, as the grounds of its answer.",
     "Text model": (
         "A language model that scores the choices from the words alone. Its score is added to the graph’s."
     ),
@@ -29,14 +33,6 @@ TERMS = {
     "Attention": "How much weight the model puts on an edge. It is a claim, not yet a test.",
     "Effect": "How many points of probability a choice loses when the edge is cut and the model runs again.",
     "Decoded paths": "The chains of facts that carry the most weight from the question to each choice.",
-    "COMET": "A language model that writes the missing end of a fact. What it writes is a guess.",
-    "Generated": "Written or ranked by COMET, not looked up in a knowledge base.",
-    "Known": "COMET was trained on this very fact.",
-    "New fact": "COMET was not trained on this fact, though other facts that it saw end in this phrase.",
-    "New phrase": "No fact that COMET was trained on ends in this phrase.",
-    "Greedy": "Writes the likeliest token at each step, and so one phrase.",
-    "Beam": "Keeps several phrases at each step: those with the best mean log probability.",
-    "Top-k": "Starts from the k likeliest tokens, then draws each next one among the k likeliest.",
     "Gold": "The answer that the dataset marks as right.",
     "Hard distractor": (
         "A wrong choice that ConceptNet ties to the question’s concept in the same way as the gold."
@@ -51,7 +47,21 @@ TERMS = {
     "q": "The chance of a false alarm, corrected for the number of slices tested.",
     "McNemar": "A test of whether two runs differ, from the questions that just one of them gets right.",
 }
-_BY_WORDS = {term.lower(): meaning for term, meaning in TERMS.items()}
+
+
+@cache
+def offered(name: str) -> list[Any]:
+    """What the systems' own pictures define under this name."""
+    return [getattr(picture, name) for picture in catalog.parts("picture") if hasattr(picture, name)]
+
+
+def terms() -> dict[str, str]:
+    return {term: line for listed in (_TERMS, *offered("TERMS")) for term, line in listed.items()}
+
+
+@cache
+def _by_words() -> dict[str, str]:
+    return {term.lower(): line for term, line in terms().items()}
 
 
 def meaning(label: object) -> str | None:
@@ -59,4 +69,4 @@ def meaning(label: object) -> str | None:
     >>> meaning("✓ gold")
     'The answer that the dataset marks as right.'
     """
-    return _BY_WORDS.get(str(label).lstrip("✓►◆ ").lower())
+    return _by_words().get(str(label).lstrip("✓►◆ ").lower())

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
-from hopscope.core.contract import ChoiceResult, Explanation
-from hopscope.core.explain.verdict import percent, points, verdict
+from hopscope.core.contract import ChoiceResult
+from hopscope.core.explain.verdict import percent, points
 from hopscope.core.language.masking import mask
+from hopscope.core.picture.figure import drawing
 from hopscope.core.picture.glossary import meaning
 from hopscope.core.picture.markup import action, classes, join, tag
 from hopscope.core.picture.palette import MARK_TITLES
-from hopscope.core.picture.scene import choice_marks
-from hopscope.core.picture.view import View
+from hopscope.core.picture.scene import Scene
 
 
 def marked_text(text: str, spans: Iterable[tuple[int, int]], class_: str | None = None) -> Markup:
@@ -35,48 +35,28 @@ def marked_text(text: str, spans: Iterable[tuple[int, int]], class_: str | None 
     return join(parts, text[position:])
 
 
-def header(
-    explanation: Explanation,
-    view: View,
-    before: Explanation | None = None,
-    interactive: bool = True,
-    choices: bool = True,
-) -> Markup:
-    """`before` is the unedited explanation, against which each change is shown."""
-    text = marked_text(explanation.question.text, (mention[:2] for mention in explanation.graph.mentions))
-    cards = (_choice(explanation, choice, view, before, interactive) for choice in explanation.choices)
+def header(scene: Scene, interactive: bool = True, choices: bool = True) -> Markup:
+    explanation, pen = scene.explanation, drawing(scene)
+    title, said = pen.title(), not scene.view.blind and pen.verdict()
+    cards = (_choice(scene, choice, interactive) for choice in explanation.choices)
     return join(
         tag(
             "h1",
-            text,
-            class_=classes("hs-question", long=len(explanation.question.text) > 130),
+            marked_text(title, (mention[:2] for mention in explanation.graph.mentions)),
+            class_=classes("hs-question", long=len(title) > 110),
             title="Underlined words were found in ConceptNet" if explanation.graph.mentions else None,
         ),
-        choices and tag("div", cards, class_="hs-choices"),
-        not view.blind
-        and tag(
-            "p",
-            bool(explanation.edits) and tag("b", "With your edits: "),
-            " ".join(verdict(explanation)),
-            class_="hs-verdict",
-        ),
+        choices and pen.shows_choices and tag("div", cards, class_="hs-choices"),
+        said
+        and tag("p", bool(explanation.edits) and tag("b", "With your edits: "), said, class_="hs-verdict"),
         (tag("p", notice, class_="hs-notice") for notice in explanation.notices),
     )
 
 
-def _choice(
-    explanation: Explanation, choice: ChoiceResult, view: View, before: Explanation | None, interactive: bool
-) -> Markup:
-    marks, probability = (
-        choice_marks(explanation, choice.label, view),
-        None if view.blind else choice.probability,
-    )
-    change = None
-    if (
-        before
-        and probability is not None
-        and abs(moved := probability - (before.choice(choice.label).probability or 0)) >= 0.0005
-    ):
+def _choice(scene: Scene, choice: ChoiceResult, interactive: bool) -> Markup:
+    explanation, view, marks = scene.explanation, scene.view, scene.marks(choice.label)
+    probability, change = None if view.blind else choice.probability, None
+    if moved := scene.change(choice):
         change = tag("span", points(moved), class_="hs-change", title="Change from your edits, in points")
     terms = None
     if explanation.has_text_term and not view.blind:

@@ -13,10 +13,18 @@ from typing import NamedTuple
 from hopscope.core.contract import Edge, Explanation, Graph, Triple
 from hopscope.core.picture.markup import shorten, text_width
 from hopscope.core.picture.outline import Row, outline
-from hopscope.core.picture.selection import LEFT, MIDDLE, RIGHT, column_of, first_edges, later_edges
+from hopscope.core.picture.selection import (
+    LEFT,
+    MIDDLE,
+    RIGHT,
+    column_of,
+    first_edges,
+    later_edges,
+    placed_triples,
+)
 from hopscope.core.picture.view import QUESTION_FOLD, View
 
-TOP, PITCH, MIN_ROWS = 24.0, 26.0, 14
+TOP, PITCH, MIN_ROWS = 24.0, 24.0, 15
 BOX_HEIGHT, PADDING, INDENT = 21.0, 9.0, 19.0
 CHOICE_HEIGHT = 40.0
 
@@ -110,7 +118,8 @@ class Layout(Plan):
         self.column: dict[str, int] = {}
         first = first_edges(base, view)
         ends = list(dict.fromkeys(end for edge in first for end in (edge.start, edge.end)))
-        rows, self.folded_rows = outline(base.graph, set(ends), QUESTION_FOLD in view.opened)
+        heavy = set(placed_triples(base, view))
+        rows, self.folded_rows = outline(base.graph, set(ends), heavy, QUESTION_FOLD in view.opened)
         self.column |= {row.node: LEFT for row in rows}
         members = self._choice_members(base, view, ends)
         groups = self._groups(first)
@@ -285,8 +294,10 @@ class Layout(Plan):
                 second = self._add(_box(far, right - self.widths.label - 10, top, self.widths.label + 10))
                 self._lane(edge, first, second, top, first.right, second.x)
             return
+        # A side with no label gives up half of its room.
         room = self.widths.between + (0 if group.outward else self.widths.label / 2)
-        box = _box(group.between, left + self.widths.label, top + (group.rows - 1) * PITCH / 2, room)
+        x = left + (self.widths.label if group.inward else self.widths.label / 2)
+        box = _box(group.between, x, top + (group.rows - 1) * PITCH / 2, room)
         box.height, box.is_echo = BOX_HEIGHT + (group.rows - 1) * PITCH, group.is_echo
         self._add(box)
         for edges, side in ((group.inward, 0), (group.outward, 1)):

@@ -5,14 +5,26 @@ from collections import defaultdict
 from markupsafe import Markup
 
 from hopscope.core.contract import Edge
-from hopscope.core.explain.verdict import percent, points
 from hopscope.core.models.features import node_concept
+from hopscope.core.picture.captions import graph_caption
+from hopscope.core.picture.folds import fold_at, fold_hint, held, more
 from hopscope.core.picture.layout import BOX_HEIGHT, PADDING, Box, Lane, Layout
 from hopscope.core.picture.markup import action, join, shorten, tag, text_width
-from hopscope.core.picture.palette import BLUE, GREY, MARK_COLOURS, PURPLE, SKY
+from hopscope.core.picture.palette import BLUE, GREY, MARK_COLOURS, NODE_TITLES, PURPLE, SKY
 from hopscope.core.picture.scene import Scene
-from hopscope.core.picture.svg import MAX_STROKE, STATUS_WORDS, Pen, arrow, curve, shape, text_at
-from hopscope.core.picture.view import QUESTION_FOLD
+from hopscope.core.picture.selection import NOTABLE
+from hopscope.core.picture.svg import (
+    ECHO_DASHES,
+    MAX_STROKE,
+    STATUS_WORDS,
+    Legend,
+    Pen,
+    arrow,
+    curve,
+    shape,
+    text_at,
+)
+from hopscope.core.picture.view import QUESTION_FOLD, as_text
 
 
 class Drawing(Pen):
@@ -20,8 +32,7 @@ class Drawing(Pen):
         super().__init__(scene)
         assert isinstance(scene.layout, Layout)
         self.layout = scene.layout
-        tree = [scene.edges[box.row.edge.triple] for box in scene.boxes if box.row and box.row.edge]
-        values = [scene.value(edge) for edge in (*tree, *(scene.edges[lane.triple] for lane in scene.lanes))]
+        values = map(scene.value, scene.drawn.values())
         self._largest = max([0.01, *(abs(value) for value in values if value is not None)])
         self._arrivals: dict[int, list[float]] = defaultdict(list)
         for lane in sorted(scene.lanes, key=lambda lane: lane.y):
@@ -46,13 +57,23 @@ class Drawing(Pen):
             )[0],
         )
 
+    def caption(self) -> str:
+        return graph_caption(self.scene)
+
+    def legend(self) -> Legend:
+        nodes = self.scene.graph.nodes
+        kinds = {nodes[box.node].kind for box in self.scene.boxes if box.node in nodes and not box.choice}
+        shapes = [(kind in kinds, shape(kind, 1, 7, 24, 12), title) for kind, title in NODE_TITLES.items()]
+        return shapes + super().legend()
+
     def _titles(self) -> Markup:
         layout, is_amr = self.layout, self.scene.graph.penman is not None
         titles = [
             ("The question’s AMR" if is_amr else "Question concepts", 2.0),
             ("Choices", layout.choices_left),
         ]
-        titles += [("ConceptNet", layout.middle_left + layout.widths.label)] * bool(self.scene.stage.statuses)
+        if self.scene.stage.statuses:
+            titles.append(("ConceptNet", layout.middle_left + layout.widths.label))
         empty = self.scene.stage.statuses and not self.scene.lanes
         note = (
             text_at(
@@ -88,12 +109,12 @@ class Drawing(Pen):
         scene, layout, edge = self.scene, self.layout, self.scene.edges[lane.triple]
         stroke, status, value = self._stroke(edge), scene.status(edge), scene.value(edge)
         is_direct = lane.left.x < layout.middle_left and lane.right.x >= layout.choices_left
-        label = edge.triple.relation
-        if is_direct and value is not None:
-            label += f"  {percent(value) if scene.view.measure == 'attention' else points(value)}"
+        note = ""
+        if value is not None and (is_direct or abs(value) >= NOTABLE):
+            note = f"  {as_text(value, scene.view.measure)}"
         elif is_direct and status in STATUS_WORDS:
-            label += f" ({STATUS_WORDS[status]})"
-        label = shorten(label, lane.end - lane.start - 8)
+            note = f" ({STATUS_WORDS[status]})"
+        label = shorten(edge.triple.relation, lane.end - lane.start - 8 - text_width(note)) + note
         half = min(text_width(label) / 2 + 3, (lane.end - lane.start) / 2 - 6)
         centre = (lane.start + lane.end) / 2 - (4 if lane.points_right else -4)
 
@@ -154,7 +175,7 @@ class Drawing(Pen):
             box.width,
             box.height,
             stroke_width=2.5 if is_anchor else 1,
-            stroke_dasharray="3 3" if box.is_echo else None,
+            stroke_dasharray=ECHO_DASHES if box.is_echo else None,
         )
         label = (
             text_at(box.text, box.right - PADDING, box.y, text_anchor="end")
@@ -194,28 +215,23 @@ class Drawing(Pen):
 
     def _fold(self, box: Box) -> tuple[Markup | None, float]:
         """The "+37 more" beside a node, and the room that it takes."""
-        scene, layout = self.scene, self.layout
-        is_outer = box.x < layout.middle_left or box.x >= layout.choices_left
-        counts = scene.folded(box.node) if box.node and is_outer and not box.is_echo else {}
-        if not counts or box.node is None:
+        scene, layout, is_left = self.scene, self.layout, box.x < self.layout.middle_left
+        is_outer = is_left or box.x >= layout.choices_left
+        if box.node is None or box.is_echo or not is_outer or not (fold := fold_at(scene, box.node)):
             return None, 0
-        is_pruned = (
-            scene.view.stage == "pruned"
-            and not scene.graph.nodes[box.node].anchor
-            and box.x < layout.middle_left
-        )
-        total = sum(counts.values())
+        total, weight = sum(fold.counts.values()), held(scene, fold.evidence)
         count = f"{total / 1000:.1f}k" if total >= 1000 else str(total)
-        text = f"{count} pruned" if is_pruned and "pruned" in counts else f"+{count} more"
-        hint = ", ".join(
-            f"{number:,} {STATUS_WORDS.get(status, status)}" for status, number in counts.items()
-        )
-        act = (
-            action("open", box.node)
-            if scene.can_open(box.node)
-            else action("explore", node_concept(scene.graph, box.node))
-        )
-        x, y = box.right + 3, box.y
+        text, x, y = more(count, weight), box.right + 3, box.y
+        is_pruned = scene.view.stage == "pruned" and is_left and not scene.graph.nodes[box.node].anchor
+        if is_pruned and "pruned" in fold.counts:
+            text = f"{count} pruned"
         if box.choice:
             x, y = box.right - text_width(text) - 8, box.y - box.height / 2 - 11
-        return self._pill(text, x, y, act, f"Folded links: {hint}")
+        elif x + text_width(text) + 8 > (layout.question_right + 12 if is_left else layout.width):
+            text = text.replace(" more,", ",")
+        kinds = ", ".join(f"{n:,} {STATUS_WORDS.get(status, status)}" for status, n in fold.counts.items())
+        hint = f"Folded links: {kinds}. {fold_hint(scene, fold.label, fold.evidence)}".strip()
+        act = (
+            action("open", box.node) if fold.edges else action("explore", node_concept(scene.graph, box.node))
+        )
+        return self._pill(text, x, y, act, hint)

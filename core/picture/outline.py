@@ -6,7 +6,7 @@ A tree with a row for each node stays narrow, and leaves each node a clear way o
 from collections import defaultdict
 from dataclasses import dataclass
 
-from hopscope.core.contract import Edge, Graph
+from hopscope.core.contract import Edge, Graph, Triple
 
 MAX_AMR_ROWS = 18
 MAX_CONCEPT_ROWS = 10
@@ -29,8 +29,11 @@ class Row:
         return self.edge.triple.relation + "-of" * self.edge.inverted if self.edge else ""
 
 
-def outline(graph: Graph, linked: set[str], unfolded: bool) -> tuple[list[Row], int]:
-    """The rows to draw, and how many are folded away. Rows that lead to a `linked` node always stay."""
+def outline(graph: Graph, linked: set[str], heavy: set[Triple], unfolded: bool) -> tuple[list[Row], int]:
+    """The rows to draw, and how many are folded. Those that lead to a `linked` node or `heavy` edge stay."""
+    linked = linked | {
+        edge.end for edge in graph.edges if edge.source == "grounding" and edge.triple in heavy
+    }
     if graph.penman is None:
         asked = [node for node in graph.nodes.values() if node.side == "question"]
         rows, limit = [Row(node.id) for node in sorted(asked, key=lambda node: node.spans)], MAX_CONCEPT_ROWS
@@ -38,7 +41,8 @@ def outline(graph: Graph, linked: set[str], unfolded: bool) -> tuple[list[Row], 
         rows, limit = _tree(graph, linked, unfolded), MAX_AMR_ROWS
     if unfolded or len(rows) <= limit:
         return rows, 0
-    needed = {ancestor for row in rows if row.node in linked and not row.is_echo for ancestor in row.lineage}
+    wanted = [r for r in rows if (r.node in linked and not r.is_echo) or (r.edge and r.edge.triple in heavy)]
+    needed = {ancestor for row in wanted for ancestor in row.lineage}
     by_need = sorted(rows, key=lambda row: (row not in needed, row.is_echo, len(row.lineage)))
     kept = set(by_need[: max(limit - 1, len(needed))])
     return [row for row in rows if row in kept], len(rows) - len(kept)

@@ -1,79 +1,106 @@
-"""An explanation under one view: its layout, and what each edge and fold means at this stage."""
+"""An explanation under one view: what is drawn, and what each edge means at this stage.
 
-import pkgutil
+The screen, a tour and every export are all made from a scene, so they cannot differ.
+"""
+
 from collections import defaultdict
 from dataclasses import replace
 
-from hopscope.core.contract import Edge, Evidence, Explanation, Triple
+from hopscope.core.contract import ChoiceResult, Edge, Evidence, Explanation, Triple
+from hopscope.core.contract.errors import InputError
 from hopscope.core.contract.graph import Status
 from hopscope.core.picture.layout import Box, Lane, Layout, Plan
 from hopscope.core.picture.rows import Rows
-from hopscope.core.picture.selection import Links
-from hopscope.core.picture.view import STAGES, View
+from hopscope.core.picture.selection import Links, by_weight, value_of, walkers, weighed_triples
+from hopscope.core.picture.view import STAGES, Measure, Stage, View
 from hopscope.core.runtime.lazy import lazy
+from hopscope.core.systems import catalog
+
+
+def attribution(model: str, text_model: str, weight: float | None, is_sample: bool) -> str:
+    """Which models made the numbers, and which data if it is only the sample.
+
+    >>> attribution("ACP", "flan-t5-base", 0.5, True)
+    'ACP with flan-t5-base, graph weight 0.5, on the model-written sample'
+    """
+    parts = [model if text_model == "none" else f"{model} with {text_model}"]
+    if text_model != "none" and weight is not None:
+        parts.append(f"graph weight {weight:g}")
+    return ", ".join([*parts, "on the model-written sample"] if is_sample else parts)
 
 
 class Scene:
-    def __init__(self, explanation: Explanation, view: View, before: Explanation | None = None) -> None:
-        """`before` is the same graph with no edges cut or added, whose places the nodes keep."""
-        if view.stage not in explanation.stages:
-            view = replace(
-                view, stage="attention" if "attention" in explanation.stages else explanation.stages[-1]
-            )
-        if not explanation.can_rerun:
-            view = replace(view, measure="attention")
+    def __init__(
+        self,
+        explanation: Explanation,
+        view: View,
+        before: Explanation | None = None,
+        original: Explanation | None = None,
+        is_sample: bool = False,
+    ) -> None:
+        """`before` is the same graph with no edges cut or added, whose places the nodes keep. Changes are
+        shown against `original`, which has no edits at all; it differs from `before` after a rewording.
+        """
+        self.explanation, self._before, self.original = explanation, before, original or before
+        self.is_sample = is_sample or explanation.provenance.get("data") == "sample"
+        self.own_picture = catalog.picture_of(explanation.stages[-1])
+        """A system's `picture.py`, with its `STAGES`, its `Layout` and its `Drawing`."""
+        known: dict[str, Stage] = STAGES | getattr(self.own_picture, "STAGES", {})
+        if not known.keys() >= set(explanation.stages):
+            raise InputError(f"this Hopscope cannot draw the explanations of {explanation.model}")
+        self.stages = {name: known[name] for name in explanation.stages}
+        has_attention = all(edge.attention is not None for c in explanation.choices for edge in c.edges)
+        offered: dict[Measure, bool] = {"attention": has_attention, "effect": explanation.can_rerun}
+        self.measures = [measure for measure, is_offered in offered.items() if is_offered]
+        if view.stage not in self.stages:
+            view = replace(view, stage="attention" if "attention" in self.stages else explanation.stages[-1])
+        if self.measures and view.measure not in self.measures:
+            view = replace(view, measure=self.measures[0])
         if view.focus not in explanation.question.labels:
             view = replace(view, focus=None)
-        self.explanation, self.view, self.stage = explanation, view, STAGES[view.stage]
+        self.view, self.stage = view, self.stages[view.stage]
         self.graph, self.links = explanation.graph, Links(explanation.graph)
-        self._before = before
-        self.rows = Rows(explanation, view, before) if "sentences" in explanation.stages else None
-        """For a model that reads text, these stand in for `layout`, `lanes` and `boxes`."""
         self.edges = {edge.triple: edge for edge in self.graph.omitted + self.graph.edges}
+
+    def at(self, stage: str, measure: Measure) -> "Scene":
+        view = replace(self.view, stage=stage, measure=measure)
+        return Scene(self.explanation, view, self._before, self.original, self.is_sample)
 
     @lazy
     def layout(self) -> Plan:
-        kind = (
-            pkgutil.resolve_name(f"hopscope.core.systems.{self.stage.layout}")
-            if self.stage.layout
-            else Layout
-        )
-        return kind(self.explanation, self.view, self._before)
+        usual = Rows if "sentences" in self.stages else Layout
+        plan: Plan = getattr(self.own_picture, "Layout", usual)(self.explanation, self.view, self._before)
+        return plan
 
-    @lazy
-    def drawn(self) -> list[Edge]:
-        """The knowledge links or sentences in the picture, each once."""
-        if self.rows is None:
-            return [self.edges[lane.triple] for lane in self.lanes]
-        triples = dict.fromkeys(row.triple for group in self.rows.groups for row in group.rows)
-        return [self.edges[triple] for triple in triples if triple in self.edges]
+    @property
+    def choice(self) -> ChoiceResult:
+        """The choice in focus, or else the answer."""
+        return self.explanation.choice(self.view.focus or self.explanation.prediction)
 
-    @lazy
-    def evidence(self) -> dict[Triple, dict[str, Evidence]]:
-        """Each edge's weights, by choice."""
-        found: dict[Triple, dict[str, Evidence]] = defaultdict(dict)
-        for choice in self.explanation.choices:
-            for edge in choice.edges:
-                found[edge.triple][choice.label] = edge
-        return found
+    @property
+    def attribution(self) -> str:
+        explanation = self.explanation
+        text_model = explanation.text_model if explanation.has_text_term else "none"
+        return attribution(explanation.model, text_model, explanation.weight, self.is_sample)
 
     @lazy
     def lanes(self) -> list[Lane]:
         lanes = [lane for lane in self.layout.lanes if self.edges[lane.triple].status in self.stage.statuses]
-        if self.view.stage == "paths":
-            choices = [c for c in self.explanation.choices if self.view.focus in (None, c.label)]
-            walked = {triple for choice in choices for path in choice.paths for triple in path.edges}
-            lanes = [
-                lane for lane in lanes if lane.triple in walked or self.edges[lane.triple].status != "kept"
-            ]
-        return lanes
+        if not self.stage.weighted:
+            return lanes
+        wanted = {*weighed_triples(self.explanation, self.view), *self.view.lit}
+
+        def is_wanted(edge: Edge) -> bool:
+            is_edit = edge.status != "kept" or edge.source == "user"
+            is_opened = self.view.stage != "paths" and not {edge.start, edge.end}.isdisjoint(self.view.opened)
+            return edge.triple in wanted or is_edit or is_opened
+
+        return [lane for lane in lanes if is_wanted(self.edges[lane.triple])]
 
     @lazy
     def boxes(self) -> list[Box]:
         """Concepts show only where a link that is drawn reaches them."""
-        if self.rows:
-            return [group.box for group in self.rows.groups]
-        if self.stage.layout:
+        if not isinstance(self.layout, Layout):
             return self.layout.boxes
         reached = {id(box) for lane in self.lanes for box in (lane.left, lane.right)}
 
@@ -84,10 +111,31 @@ class Scene:
 
         return [box for box in self.layout.boxes if is_shown(box)]
 
-    @property
-    def shows_roles(self) -> bool:
-        """Not in a chain, where they would drown the mark on the answer."""
-        return self.stage.marked and self.view.stage != "chain"
+    @lazy
+    def drawn(self) -> dict[Triple, Edge]:
+        """The edges in the picture: links, sentences and the question's own."""
+        triples = [lane.triple for lane in self.lanes]
+        triples += [box.row.edge.triple for box in self.boxes if box.row and box.row.edge]
+        if isinstance(self.layout, Rows):
+            triples += [row.triple for group in self.layout.groups for row in group.rows]
+        return {triple: self.edges[triple] for triple in triples if triple in self.edges}
+
+    @lazy
+    def lit(self) -> set[Triple]:
+        return self.drawn.keys() & set(self.view.lit)
+
+    @lazy
+    def evidence(self) -> dict[Triple, dict[str, Evidence]]:
+        """Each edge's weights, by choice."""
+        found: dict[Triple, dict[str, Evidence]] = defaultdict(dict)
+        for choice in self.explanation.choices:
+            for edge in choice.edges:
+                found[edge.triple][choice.label] = edge
+        return found
+
+    def drawn_for(self, choice: ChoiceResult) -> list[Evidence]:
+        """The choice's edges in the picture, heaviest first."""
+        return by_weight((edge for edge in choice.edges if edge.triple in self.drawn), self.view.measure)
 
     def status(self, edge: Edge) -> Status:
         """Before pruning, every link is simply there."""
@@ -95,11 +143,17 @@ class Scene:
             "kept" if self.view.stage == "expansion" and edge.status in ("capped", "pruned") else edge.status
         )
 
+    @lazy
+    def _walkers(self) -> dict[Triple, str]:
+        return walkers(self.explanation, self.view) if self.view.stage == "paths" else {}
+
     def choice_for(self, edge: Edge) -> str | None:
         """The choice whose weights this edge is drawn with."""
         weights = self.evidence[edge.triple]
         if self.view.focus:
             return self.view.focus if self.view.focus in weights else None
+        if self._walkers.get(edge.triple) in weights:
+            return self._walkers[edge.triple]
         labels = [label for label in weights if label in (self.view.only or weights)]
         touched = [
             label
@@ -108,7 +162,7 @@ class Scene:
         ]
         if not touched and edge.choices is None and self.explanation.prediction in labels:
             return self.explanation.prediction
-        return max(touched or labels, key=lambda label: weights[label].attention, default=None)
+        return max(touched or labels, key=lambda label: weights[label].attention or 0, default=None)
 
     def value(self, edge: Edge) -> float | None:
         """The edge's attention or effect, at a stage that draws weights."""
@@ -116,32 +170,19 @@ class Scene:
 
     def value_for(self, triple: Triple, label: str | None) -> float | None:
         evidence = self.evidence[triple].get(label or "")
-        if evidence is None or not self.stage.weighted:
-            return None
-        return evidence.attention if self.view.measure == "attention" else evidence.effect
-
-    def folded(self, node: str) -> dict[Status, int]:
-        """How many of a node's links this stage does not draw, by status."""
-        if node not in self.graph.nodes or self.view.stage == "paths" or self.view.compact:
-            return {}
-        drawn = {lane.triple for lane in self.layout.lanes}
-        counts: dict[Status, int] = defaultdict(int, self.graph.nodes[node].unlisted)
-        for edge in self.links.at[node]:
-            counts[edge.status] += edge.triple not in drawn
-        return {status: counts[status] for status in self.stage.statuses if counts[status]}
-
-    def can_open(self, node: str) -> bool:
-        drawn = {lane.triple for lane in self.layout.lanes}
-        return any(edge.triple not in drawn for edge in self.links.at[node])
+        return value_of(evidence, self.view.measure) if evidence and self.stage.weighted else None
 
     def marks(self, label: str) -> list[str]:
-        return choice_marks(self.explanation, label, self.view)
+        held = {
+            "gold": label == self.explanation.question.answer,
+            "predicted": label == self.explanation.prediction,
+            "distractor": label in self.view.distractors,
+        }
+        return [mark for mark, holds in held.items() if holds and not self.view.blind]
 
-
-def choice_marks(explanation: Explanation, label: str, view: View) -> list[str]:
-    held = {
-        "gold": label == explanation.question.answer,
-        "predicted": label == explanation.prediction,
-        "distractor": label in view.distractors,
-    }
-    return [mark for mark, holds in held.items() if holds and not view.blind]
+    def change(self, choice: ChoiceResult) -> float | None:
+        """How far the edits moved the choice's probability, if by enough to show."""
+        if self.original is None or choice.probability is None or self.view.blind:
+            return None
+        moved = choice.probability - (self.original.choice(choice.label).probability or 0)
+        return moved if abs(moved) >= 0.0005 else None

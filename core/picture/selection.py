@@ -1,18 +1,25 @@
-"""Choose the few edges worth drawing. The rest fold away."""
+"""Choose the few edges worth drawing. The rest fold away.
+
+A stage that shows weights draws, for each choice, the top of its ranking by the measure on show. Places
+are kept for the top by either measure, so that a change of stage, measure or choice moves no node.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from typing import get_args
 
-from hopscope.core.contract import ChoiceResult, Edge, Explanation, Graph, Triple
-from hopscope.core.picture.view import View
+from hopscope.core.contract import ChoiceResult, Edge, Evidence, Explanation, Graph, Triple
+from hopscope.core.explain.verdict import strongest_support
+from hopscope.core.picture.view import STAGES, Measure, View
 
 LEFT, MIDDLE, RIGHT = range(3)
-MAX_LANES = 16
-MAX_EDGES = 22
-MAX_CHOICE_PARTS = 4
+MAX_LANES, MAX_EDGES, MAX_CHOICE_PARTS = 17, 24, 4
 OPENED_PER_CLICK = 8
+NOTABLE = 0.01
+"""A lighter edge is drawn only if its choice has no heavier one."""
+MAX_HEAVY, MAX_FOR_A_CHOICE = 14, 8
 # How many links that lead to no choice are shown, so that each stage has something to show.
-_EXAMPLES = {"kept": 3, "pruned": 3, "capped": 1}
+_EXAMPLES = {"pruned": 3, "kept": 3, "capped": 1}
 _COLUMNS = {"question": LEFT, "between": MIDDLE, "answer": RIGHT}
 
 
@@ -45,15 +52,81 @@ class Links:
         return [*[e for e in self.at[between] if self.columns(e) == [LEFT, MIDDLE]][:1], edge]
 
 
+def value_of(evidence: Evidence, measure: Measure) -> float | None:
+    return evidence.attention if measure == "attention" else evidence.effect
+
+
+def weight_of(evidence: Evidence, measure: Measure) -> float:
+    """An edge that works against a choice weighs as much as one that helps it."""
+    return abs(value_of(evidence, measure) or 0)
+
+
+def by_weight(edges: Iterable[Evidence], measure: Measure) -> list[Evidence]:
+    return sorted(edges, key=lambda edge: -weight_of(edge, measure))
+
+
+def leading_labels(explanation: Explanation, view: View) -> set[str | None]:
+    return {explanation.prediction, explanation.question.answer, *view.only}
+
+
+def _in_turn(explanation: Explanation, view: View) -> list[ChoiceResult]:
+    """The choices in the picture: the answer and the gold, then the rest by probability."""
+    leading, drawn = leading_labels(explanation, view), view.only or explanation.question.labels
+    return sorted((c for c in explanation.ranked if c.label in drawn), key=lambda c: c.label not in leading)
+
+
+def _top(choice: ChoiceResult, measure: Measure) -> list[Evidence]:
+    ranked = by_weight(choice.edges, measure)[:MAX_FOR_A_CHOICE]
+    return [edge for edge in ranked if weight_of(edge, measure) >= NOTABLE] or ranked[:1]
+
+
+def heavy_triples(explanation: Explanation, view: View, measure: Measure) -> list[Triple]:
+    """Each choice's heaviest and those that the page names; then by weight, the leading choices' first."""
+    leading = leading_labels(explanation, view)
+    tops = {choice.label: _top(choice, measure) for choice in _in_turn(explanation, view)}
+    named = filter(None, [strongest_support(explanation.choice(explanation.prediction))])
+    first = [edge.triple for edge in (*(top[0] for top in tops.values() if top), *named)]
+    read = {edge.triple for edge in explanation.graph.edges}
+    needed = dict.fromkeys([*first, *(triple for triple in view.pinned if triple in read)])
+    further = sorted(
+        (label not in leading, -weight_of(edge, measure), rank, edge.triple)
+        for label, top in tops.items()
+        for rank, edge in enumerate(top)
+    )
+    return list(needed | dict.fromkeys(triple for *_, triple in further))[: max(MAX_HEAVY, len(needed))]
+
+
+def walkers(explanation: Explanation, view: View) -> dict[Triple, str]:
+    """For each edge of the decoded paths that are drawn, the choice whose path it is."""
+    shown = explanation.choice(view.focus or explanation.prediction)
+    others = [] if view.focus else [(c, path) for c in _in_turn(explanation, view) for path in c.paths[:1]]
+    found: dict[Triple, str] = {}
+    for choice, path in [*others, *((shown, path) for path in shown.paths)]:
+        found |= {triple: choice.label for triple in path.edges if triple not in found}
+    return found
+
+
+def weighed_triples(explanation: Explanation, view: View) -> list[Triple]:
+    """What a stage that shows weights is about."""
+    shown = explanation.choice(view.focus or explanation.prediction)
+    if view.stage == "paths":
+        return list(walkers(explanation, view))
+    if view.focus:
+        return [*(edge.triple for edge in _top(shown, view.measure)), *view.pinned]
+    return heavy_triples(explanation, view, view.measure)
+
+
+def placed_triples(explanation: Explanation, view: View) -> list[Triple]:
+    """The heavy ones by either measure."""
+    return [triple for measure in get_args(Measure) for triple in heavy_triples(explanation, view, measure)]
+
+
 def first_edges(explanation: Explanation, view: View) -> list[Edge]:
     """What fits the picture's budget, most telling first, and then what the user has opened."""
     links = Links(explanation.graph)
-    labels = view.only or tuple(explanation.question.labels)
     wholes = {named[0] for named in explanation.graph.concepts.values() if named}
     chosen: dict[Triple, Edge] = {}
     for group in _candidates(explanation, view, links):
-        if any(_strays(explanation.graph, edge, labels) for edge in group):
-            continue
         trial = chosen | {edge.triple: edge for edge in group}
         ends = {end for edge in trial.values() for end in (edge.start, edge.end)}
         parts = sum(column_of(links.graph, end) == RIGHT for end in ends - wholes)
@@ -63,42 +136,37 @@ def first_edges(explanation: Explanation, view: View) -> list[Edge]:
             and _lanes(links, trial.values()) <= MAX_LANES
         ):
             chosen = trial
-    attention: dict[Triple, float] = defaultdict(float)
+    weights: dict[Triple, float] = defaultdict(float)
     for evidence in (e for choice in explanation.choices for e in choice.edges) if view.opened else ():
-        attention[evidence.triple] += evidence.attention
+        weights[evidence.triple] = max(weights[evidence.triple], weight_of(evidence, view.measure))
     for node in view.opened:
         folded = [edge for edge in links.at[node] if edge.triple not in chosen]
-        folded.sort(key=lambda edge: (edge.status != "kept", -attention[edge.triple]))
+        folded.sort(key=lambda edge: (edge.status != "kept", -weights[edge.triple]))
         chosen |= {edge.triple: edge for edge in folded[:OPENED_PER_CLICK]}
     return list(chosen.values())
 
 
 def later_edges(explanation: Explanation, view: View) -> list[Edge]:
     """What edits and the view bring forward. These take free places, so that nothing else moves."""
-    links = Links(explanation.graph)
     triples = [edge.triple for edge in explanation.graph.edges if edge.source == "user"]
     triples += [edge.triple for edge in explanation.graph.omitted if edge.status == "suggested"]
     triples += [*explanation.edits.remove[:OPENED_PER_CLICK], *view.lit]
-    shown = (
-        [explanation.choice(view.focus)] if view.focus else explanation.ranked[:2] * bool(explanation.edits)
-    )
-    for choice in shown:
-        triples += [triple for path in choice.paths[: 3 if view.focus else 1] for triple in path.edges]
-        triples += _strongest(choice)[:1]
-    return links.among(dict.fromkeys(triples))
-
-
-def _strongest(choice: ChoiceResult) -> list[Triple]:
-    helping = (edge for edge in choice.edges if (edge.effect or 0) >= 0.005)
-    return [edge.triple for edge in sorted(helping, key=lambda edge: -(edge.effect or 0))]
+    if STAGES[view.stage].weighted:
+        triples += weighed_triples(explanation, view)
+    return Links(explanation.graph).among(dict.fromkeys(triples))
 
 
 def _candidates(explanation: Explanation, view: View, links: Links) -> Iterator[list[Edge]]:
-    graph = explanation.graph
-    main = (explanation.prediction, explanation.question.answer, *view.only)
-    choices = sorted(explanation.ranked, key=lambda choice: choice.label not in main)
-    choices = [choice for choice in choices if choice.label in (view.only or explanation.question.labels)]
-    leading = [choice for choice in choices if choice.label in main]
+    labels = view.only or tuple(explanation.question.labels)
+    yield from ([edge] for edge in links.among(placed_triples(explanation, view)))
+    for group in _lighter_candidates(explanation, view, links):
+        if not any(_strays(explanation.graph, edge, labels) for edge in group):
+            yield group
+
+
+def _lighter_candidates(explanation: Explanation, view: View, links: Links) -> Iterator[list[Edge]]:
+    """For the stages that show how the graph was built, and for the paths."""
+    graph, choices = explanation.graph, _in_turn(explanation, view)
 
     def paths(of: list[ChoiceResult], first: int, last: int) -> Iterator[list[Edge]]:
         return (
@@ -109,22 +177,16 @@ def _candidates(explanation: Explanation, view: View, links: Links) -> Iterator[
         whole = graph.concepts[choice.label][:1]
         return [edge for node in whole for edge in links.at[node] if links.columns(edge) == columns]
 
-    yield from (links.completed(edge) for choice in leading for edge in links.among(_strongest(choice)[:1]))
     yield from ([edge] for edge in links.among(view.pinned))
+    if "pruned" in explanation.stages and not view.only:
+        yield from ([edge] for edge in _examples(links, "pruned")[:2])
     yield from paths(choices, 0, 1)
-    yield from paths(leading, 1, 3)
-    yield from (links.completed(edge) for choice in leading for edge in links.among(_strongest(choice)[1:3]))
+    if "paths" in explanation.stages:
+        yield from paths(choices[:1], 1, len(choices[0].paths))
     for choice in choices:
         yield from ([edge] for edge in arrivals(choice, [LEFT, RIGHT])[:2])
     if "pruned" in explanation.stages and not view.only:
-        for status, count in _EXAMPLES.items():
-            spare = (
-                [e for e in links.at[n] if e.status == status and links.columns(e) == [LEFT, MIDDLE]]
-                for n in graph.nodes
-                if column_of(graph, n) == LEFT
-            )
-            ranked = sorted((rank, edge.triple) for edges in spare for rank, edge in enumerate(edges[:count]))
-            yield from ([links.by_triple[triple]] for _, triple in ranked[:count])
+        yield from ([edge] for status in _EXAMPLES for edge in _examples(links, status))
     yield from paths(choices, 1, 6 if view.only else 3)
     if not any(choice.paths for choice in choices):
         yield from (
@@ -133,6 +195,18 @@ def _candidates(explanation: Explanation, view: View, links: Links) -> Iterator[
             for c in choices
             for e in arrivals(c, [MIDDLE, RIGHT])[rank:][:1]
         )
+
+
+def _examples(links: Links, status: str) -> list[Edge]:
+    """Links of this status from the question to nowhere, spread over its concepts."""
+    count = _EXAMPLES[status]
+    spare = (
+        [e for e in links.at[node] if e.status == status and links.columns(e) == [LEFT, MIDDLE]]
+        for node in links.graph.nodes
+        if column_of(links.graph, node) == LEFT
+    )
+    ranked = sorted((rank, edge.triple) for edges in spare for rank, edge in enumerate(edges[:count]))
+    return links.among(triple for _, triple in ranked[:count])
 
 
 def _strays(graph: Graph, edge: Edge, labels: tuple[str, ...]) -> bool:

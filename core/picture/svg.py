@@ -6,14 +6,18 @@ from markupsafe import Markup
 
 from hopscope.core.contract import Edge, Node
 from hopscope.core.explain.case import edge_sentence
+from hopscope.core.explain.verdict import verdict
 from hopscope.core.picture.layout import BOX_HEIGHT, PADDING, Box
 from hopscope.core.picture.markup import classes, edge_key, join, tag, text_width
-from hopscope.core.picture.palette import GREY, MARK_COLOURS, MARK_TITLES, NODE_COLOURS
+from hopscope.core.picture.palette import BLUE, GREY, MARK_COLOURS, MARK_TITLES, NODE_COLOURS, PURPLE, SKY
 from hopscope.core.picture.scene import Scene
 
 MAX_STROKE = 7.0
 DASHES = {"cut": "2 4", "pruned": "6 4", "capped": "1 4", "suggested": "9 5"}
 STATUS_WORDS = {"cut": "cut", "pruned": "pruned", "capped": "over cap", "suggested": "generated"}
+ECHO_DASHES = "3 3"
+Legend = list[tuple[bool, Markup, str]]
+"""For each kind of mark: whether the scene draws it, a swatch of 26 by 14, and a title."""
 _BASELINE = 4.2
 
 
@@ -55,7 +59,13 @@ def arrow(x: float, y: float, direction: int, stroke: float, colour: str) -> Mar
 
 
 class Pen(ABC):
-    """What every drawing has: the frame, edges that can be picked, the choices and folds."""
+    """What every drawing has: the frame, edges that can be picked, the choices and folds.
+
+    It also gives the words around the picture, so that a page and its exports say the same.
+    """
+
+    shows_choices = True
+    """The choices and their probabilities stand above the picture."""
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
@@ -63,20 +73,49 @@ class Pen(ABC):
     @abstractmethod
     def body(self) -> Markup: ...
 
-    def caption(self) -> str | None:
-        """In place of the usual one."""
-        return None
+    @abstractmethod
+    def caption(self) -> str: ...
 
-    def legend(self) -> list[tuple[Markup, str]] | None:
-        """Swatches, 26 by 14, and their titles, in place of the usual ones."""
-        return None
+    def hint(self) -> str:
+        """What a click does. It follows the caption, but not in a file."""
+        return ""
+
+    def title(self) -> str:
+        return self.scene.explanation.question.text
+
+    def verdict(self) -> str:
+        return " ".join(verdict(self.scene.explanation))
+
+    def legend(self) -> Legend:
+        scene, edges = self.scene, self.scene.drawn.values()
+        marks = {mark for box in scene.boxes if box.choice for mark in scene.marks(box.choice)}
+        statuses = {scene.status(scene.edges[lane.triple]) for lane in scene.lanes}
+        return [
+            (
+                any(box.is_echo for box in scene.boxes),
+                shape("concept", 1, 7, 24, 12, stroke_dasharray=ECHO_DASHES),
+                "drawn twice",
+            ),
+            *((mark in marks, swatch(MARK_COLOURS[mark]), title) for mark, title in MARK_TITLES.items()),
+            *(
+                (status in statuses, swatch(SKY if status == "suggested" else GREY, DASHES[status]), title)
+                for status, title in STATUS_WORDS.items()
+            ),
+            (any(edge.source == "user" for edge in edges), swatch(BLUE), "added"),
+            (any((scene.value(edge) or 0) <= -0.0005 for edge in edges), swatch(PURPLE), "works against"),
+        ]
+
+    def legend_items(self) -> list[tuple[Markup, str]]:
+        """The legend's swatches and titles for what is drawn."""
+        items = [*self.legend(), (bool(self.scene.lit), swatch(BLUE), "highlighted")]
+        return [(sign, title) for is_drawn, sign, title in items if is_drawn]
 
     def node_card(self, node: Node) -> tuple[str, list[object], object] | None:
         """A title, lines and the buttons that edit, in place of the usual ones."""
         return None
 
     def svg(self) -> Markup:
-        scene, layout = self.scene, self.scene.rows or self.scene.layout
+        scene, layout = self.scene, self.scene.layout
         # It may shrink until its 13 px labels are 12 px.
         least_width, least_height = layout.width * 12 / 13, layout.height * 12 / 13
         sizes = f"min-width:{least_width:.0f}px;--least-height:{least_height:.0f}px;"
@@ -88,7 +127,7 @@ class Pen(ABC):
             width=round(layout.width),
             height=round(layout.height),
             fill="currentColor",
-            class_=classes("hs-graph", dimmed=any(triple in scene.edges for triple in scene.view.lit)),
+            class_=classes("hs-graph", dimmed=scene.lit),
             style=sizes,
             role="group",
             aria_label=f"The graph at the stage {scene.stage.title}",
@@ -97,12 +136,13 @@ class Pen(ABC):
     def _edge(self, edge: Edge, *parts: object) -> Markup:
         scene = self.scene
         is_aside = scene.view.focus is not None and edge.is_fact and not edge.serves(scene.view.focus)
+        is_faint = edge.triple not in scene.lit if scene.lit else is_aside
         return tag(
             "g",
             tag("title", edge_sentence(edge)),
             parts,
             class_=classes("hs-edge", scene.status(edge), lit=edge.triple in scene.view.lit),
-            opacity=0.3 if is_aside else None,
+            opacity=0.25 if is_faint else None,
             data_key=edge_key(edge.triple),
             tabindex=0,
             role="button",
@@ -114,7 +154,7 @@ class Pen(ABC):
 
     def _line(self, edge: Edge, outline: str, stroke: float, colour: str) -> Markup:
         paint = {
-            "stroke": colour,
+            "stroke": BLUE if edge.triple in self.scene.lit else colour,
             "stroke_width": stroke,
             "stroke_dasharray": DASHES.get(
                 self.scene.status(edge), DASHES["suggested"] if edge.source == "generated" else None
@@ -155,7 +195,7 @@ class Pen(ABC):
             stroke_dasharray="5 3" if "distractor" in marks else None,
             class_="hs-shape",
         )
-        y = box.y - 8 * bool(marks)
+        y = box.y - 8 if marks else box.y
         parts = [
             frame,
             text_at(label, box.x + PADDING, y, font_weight=700),

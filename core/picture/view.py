@@ -5,10 +5,19 @@ from typing import Literal, NamedTuple
 
 from hopscope.core.contract import Triple
 from hopscope.core.contract.graph import Status
+from hopscope.core.explain.verdict import percent, points
 
 Measure = Literal["attention", "effect"]
 QUESTION_FOLD = "*"
 """The name by which the folded part of the question's column is opened."""
+
+
+def as_text(value: float | None, measure: Measure) -> str:
+    """
+    >>> as_text(0.41, "attention"), as_text(0.41, "effect"), as_text(None, "attention")
+    ('41%', '+41.0', '')
+    """
+    return percent(value) if measure == "attention" and value is not None else points(value)
 
 
 class Stage(NamedTuple):
@@ -18,9 +27,8 @@ class Stage(NamedTuple):
     weighted: bool = False
     marked: bool = False
     """It marks the roles in sentences, and draws the ties between them."""
-    layout: str = ""
-    pen: str = ""
-    """For a stage with a picture of its own: its `Plan` and its `Pen`, as `module:Class` in this package."""
+    shares: bool = True
+    """Its attention is a choice's whole, shared out among the edges, and so adds up."""
 
 
 STAGES = {
@@ -30,21 +38,8 @@ STAGES = {
     "subgraph": Stage("Subgraph", ("kept", "cut", "capped", "suggested")),
     "sentences": Stage("Evidence", ("kept", "cut", "capped", "suggested")),
     "roles": Stage("Roles and links", ("kept", "cut", "suggested"), marked=True),
-    "chain": Stage("Supporting chain", ("kept", "cut"), weighted=True, marked=True),
     "attention": Stage("Attention", ("kept", "cut", "suggested"), weighted=True, marked=True),
-    "rules": Stage(
-        "Rules and their paths",
-        ("kept", "cut"),
-        layout="rnnlogic.picture:ChainLayout",
-        pen="rnnlogic.picture:ChainDrawing",
-    ),
     "paths": Stage("Decoded paths", ("kept", "cut", "suggested"), weighted=True),
-    "proof": Stage(
-        "Proof", ("kept",), layout="prover.picture:ProofLayout", pen="prover.picture:ProofDrawing"
-    ),
-    "grown": Stage(
-        "Grown graph", ("kept", "cut"), layout="comet.picture:GrowthLayout", pen="comet.picture:GrowthDrawing"
-    ),
 }
 
 

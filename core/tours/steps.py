@@ -11,7 +11,7 @@ from hopscope.core.contract import NO_EDITS, Edits, Explanation, Question, Tripl
 from hopscope.core.picture.figure import figure
 from hopscope.core.picture.header import header
 from hopscope.core.picture.markup import button, join, tag
-from hopscope.core.picture.scene import Scene
+from hopscope.core.picture.scene import Scene, attribution
 from hopscope.core.picture.view import View
 from hopscope.core.workspace import Workspace
 
@@ -32,6 +32,8 @@ class Step:
     shows: Literal["question", "graph", "answer"] = "answer"
     live_cut: Triple | None = None
     """An edge that the presenter cuts with a click."""
+    suggests: bool = False
+    """Suggested edges are drawn."""
 
 
 def first_view(workspace: Workspace, question: Question, view: View | None = None) -> View:
@@ -41,19 +43,26 @@ def first_view(workspace: Workspace, question: Question, view: View | None = Non
     return replace(view or View(), pinned=pinned, distractors=tuple(facts.distractors))
 
 
-def step_scene(workspace: Workspace, step: Step, question: Question, edits: Edits) -> Scene:
-    explanation, uncut = (
-        workspace.explain(question, step.model, step.text_model, change, step.weight)
-        for change in (edits, edits.wording_only)
-    )
-    view = first_view(workspace, explanation.question, step.view)
-    return Scene(explanation, replace(view, blind=step.shows != "answer"), uncut)
+def step_scene(workspace: Workspace, step: Step) -> Scene:
+    """What the Question page, a slide and an export all draw of this step."""
+
+    def explain(edits: Edits) -> Explanation:
+        assert step.question
+        return workspace.explain(step.question, step.model, step.text_model, edits, step.weight)
+
+    explanation, uncut, original = map(explain, (step.edits, step.edits.wording_only, NO_EDITS))
+    if step.suggests:
+        explanation = workspace.completer().with_suggestions(
+            explanation, workspace.system(step.model, step.text_model)
+        )
+    view = replace(first_view(workspace, explanation.question, step.view), blind=step.shows != "answer")
+    return Scene(explanation, view, uncut, original, workspace.data.is_sample)
 
 
-def attribution(workspace: Workspace, step: Step) -> str:
-    """Which models, and which data if it is only the sample."""
-    text = "no text model" if step.text_model == "none" else step.text_model
-    return f"{step.model.upper()} with {text}" + ", on the model-written sample" * workspace.data.is_sample
+def step_attribution(workspace: Workspace, step: Step) -> str:
+    if step.question:
+        return step_scene(workspace, step).attribution
+    return attribution(step.model.upper(), step.text_model, step.weight, workspace.data.is_sample)
 
 
 def _after_the_cut(before: Explanation, after: Explanation) -> str:
@@ -62,24 +71,19 @@ def _after_the_cut(before: Explanation, after: Explanation) -> str:
     return f"Without that one fact, the answer {outcome}."
 
 
+def _heading(title: str, caption: str) -> Markup:
+    return join(tag("h1", title), tag("p", caption, class_="hs-caption"))
+
+
 def slide(workspace: Workspace, step: Step, is_cut: bool = False) -> Markup:
     """The step as an audience sees it. Until the answer is shown, nothing gives it away."""
-    heading = join(tag("h1", step.title), tag("p", step.caption, class_="hs-caption"))
     if step.question is None:
-        return heading
-    edits = (
-        replace(step.edits, remove=[*step.edits.remove, step.live_cut])
-        if is_cut and step.live_cut
-        else step.edits
-    )
-    scene = step_scene(workspace, step, step.question, edits)
-    before = (
-        workspace.explain(step.question, step.model, step.text_model, weight=step.weight) if edits else None
-    )
-    if is_cut and step.live_cut and before:
-        heading = join(
-            tag("h1", step.title), tag("p", _after_the_cut(before, scene.explanation), class_="hs-caption")
-        )
+        return _heading(step.title, step.caption)
+    scene, caption = step_scene(workspace, step), step.caption
+    if is_cut and step.live_cut:
+        whole, edits = scene.explanation, replace(step.edits, remove=[*step.edits.remove, step.live_cut])
+        scene = step_scene(workspace, replace(step, edits=edits))
+        caption = _after_the_cut(whole, scene.explanation)
     cutting = step.live_cut and button(
         "Put the edge back" if is_cut else "Cut the edge",
         "set",
@@ -90,8 +94,8 @@ def slide(workspace: Workspace, step: Step, is_cut: bool = False) -> Markup:
     )
     return tag(
         "div",
-        tag("div", tag("div", heading), cutting, class_="hs-title"),
-        header(scene.explanation, scene.view, before, interactive=False, choices=step.shows != "graph"),
+        tag("div", tag("div", _heading(step.title, caption)), cutting, class_="hs-title"),
+        header(scene, interactive=False, choices=step.shows != "graph"),
         step.shows != "question" and figure(scene, find_senses(workspace.data), captioned=False),
         class_=f"hs-shows-{step.shows}",
     )

@@ -6,11 +6,14 @@ from dataclasses import replace
 from hopscope.core.amr.graph import amr_graph
 from hopscope.core.analysis.report import Row
 from hopscope.core.contract import Edits, Question, plain
+from hopscope.core.explain.case import edge_sentence
 from hopscope.core.explain.verdict import percent
 from hopscope.core.knowledge.relations import fact_sentence
 from hopscope.core.language.masking import is_offensive
+from hopscope.core.picture.captions import link_counts
+from hopscope.core.picture.scene import Scene
 from hopscope.core.picture.view import View
-from hopscope.core.tours.steps import Step
+from hopscope.core.tours.steps import Step, step_scene
 from hopscope.core.workspace import Workspace
 
 MODEL, OTHER_MODEL = "acp", "mhgrn"
@@ -28,12 +31,10 @@ def guided_tour(workspace: Workspace, questions: Sequence[Question], text_model:
     if not fixed:
         helper, fixed = OTHER_MODEL, list(filter(_is_fixed, clear_rows(OTHER_MODEL)))
     linked = [row for row in rows if _has_gold_link(row)]
-    right = [
-        r
-        for r in linked
-        if r.outcome.is_right and r.outcome.pick(r.outcome.graph_scores) == r.question.answer
-    ]
-    fooled = [r for r in linked if r.fate and r.fate.distractors.get(r.outcome.prediction) == "kept"]
+    right = [row for row in linked if row.outcome.is_right and _graph_pick(row) == row.question.answer]
+    fooled = sorted(
+        filter(_is_graph_fooled, linked), key=lambda r: (not _is_broken(r), bool(r.outcome.is_right))
+    )
     showcases = [
         r for r in right if r not in fixed[:1] and r.fate and r.fate.links["pruned"] and r.facts.distractors
     ]
@@ -53,6 +54,20 @@ def guided_tour(workspace: Workspace, questions: Sequence[Question], text_model:
 def _is_fixed(row: Row) -> bool:
     by_text = row.outcome.pick(row.outcome.text_scores)
     return bool(row.outcome.is_right) and by_text not in (None, row.question.answer)
+
+
+def _graph_pick(row: Row) -> str:
+    return str(row.outcome.pick(row.outcome.graph_scores))
+
+
+def _is_graph_fooled(row: Row) -> bool:
+    return row.fate is not None and row.fate.distractors.get(_graph_pick(row)) == "kept"
+
+
+def _is_broken(row: Row) -> bool:
+    """The text model alone is right, and the graph's own pick wins."""
+    by_text = row.outcome.pick(row.outcome.text_scores)
+    return by_text == row.question.answer and row.outcome.prediction == _graph_pick(row)
 
 
 def _has_gold_link(row: Row) -> bool:
@@ -86,12 +101,25 @@ def _text_model(step: Step) -> str:
     return "no text model" if step.text_model == "none" else f"the language model {step.text_model}"
 
 
+def heaviest_link(scene: Scene) -> str:
+    """With the heaviest link from the question, if that is another."""
+    answer = scene.choice
+    links = [edge for edge in scene.drawn_for(answer) if scene.edges[edge.triple].is_fact]
+    top, *others = (
+        f"that {edge_sentence(scene.edges[e.triple])} ({percent(e.attention or 0)})" for e in links
+    )
+    walked = {triple for path in answer.paths for triple in path.edges}
+    said = f"For “{answer.text}”, the heaviest link is {top}."
+    asked = [name for edge, name in zip(links[1:], others, strict=True) if edge.triple in walked]
+    if asked and links[0].triple not in walked:
+        return f"{said} Of those from the question, it is {asked[0]}."
+    return said
+
+
 def _walk_through(workspace: Workspace, step: Step, row: Row) -> list[Step]:
-    explanation = workspace.explain(row.question, step.model, step.text_model)
-    graph, answer = explanation.graph, explanation.choice(explanation.prediction)
-    kept, capped, pruned = (graph.count(status) for status in ("kept", "capped", "pruned"))
-    over_the_cap = f", a size limit drops {capped:,} more" * bool(capped)
-    top = answer.paths[0].edges[-1]
+    scene = step_scene(workspace, replace(step, view=View("attention")))
+    answer, counts = scene.choice, link_counts(scene.graph)
+    over_the_cap = f", a size limit drops {counts.capped:,} more" if counts.capped else ""
     story = {
         "amr": (
             "First, what it means",
@@ -100,17 +128,16 @@ def _walk_through(workspace: Workspace, step: Step, row: Row) -> list[Step]:
         "expansion": (
             "Then, what is known",
             "Each concept is looked up in ConceptNet, a collection of everyday facts. "
-            f"It offers {kept + capped + pruned:,}, such as “{fact_sentence(row.facts.gold_path[0])}”.",
+            f"It offers {counts.found:,}, such as “{fact_sentence(row.facts.gold_path[0])}”.",
         ),
         "pruned": (
             "Keep what matters",
             "Only the question’s main concept, the doers, their actions and their objects keep their facts. "
-            f"This pruning drops {pruned:,}{over_the_cap}, and the model reads {kept:,}.",
+            f"This pruning drops {counts.pruned:,}{over_the_cap}, and the model reads {counts.read:,}.",
         ),
         "attention": (
             "Weigh the facts",
-            "A thicker line is a fact that the model attends to more. "
-            f"For “{answer.text}”, the heaviest link is that {fact_sentence(top)}.",
+            f"A thicker line is a fact that the model attends to more. {heaviest_link(scene)}",
         ),
     }
     opening = "People find this easy. A machine needs facts that the question never states."
@@ -143,11 +170,15 @@ def _fixed(step: Step, row: Row) -> Step:
 
 
 def _fooled(step: Step, row: Row) -> Step:
-    question, wrong = row.question, row.outcome.prediction
+    """The graph stands alone unless it overrules the text model, whose errors are not ConceptNet's doing."""
+    question, wrong = row.question, _graph_pick(row)
+    outcome = f"Alone, {_text_model(step)} is right; the graph pulls the answer to this hard distractor."
+    if step.text_model == "none" or not _is_broken(row):
+        step = replace(step, text_model="none")
+        outcome = "With no language model to help, the graph model picks this hard distractor, and is wrong."
     caption = (
         f"ConceptNet ties “{plain(row.facts.concept or '')}” to both “{question.choice(wrong).text}” and "
-        f"“{question.choice(str(question.answer)).text}” in the same way. "
-        "The model picks this hard distractor, and is wrong."
+        f"“{question.choice(str(question.answer)).text}” in the same way. {outcome}"
     )
     return replace(
         step, title="Where it is fooled", caption=caption, view=View(only=(str(question.answer), wrong))

@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from hopscope.core.contract import Edits, Explanation, Graph, Path, Triple
 from hopscope.core.explain.verdict import percent, points
-from hopscope.core.picture.evidence import path_item
+from hopscope.core.picture.evidence import edit_name, path_item
 from hopscope.core.picture.markup import button, cells, join, table, tag
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.state import address
@@ -12,16 +12,6 @@ from hopscope.dashboard.state import edits as editing
 from hopscope.dashboard.state.view import VIEW_HANDLERS
 
 MIN_ATTENTION_GAIN = 0.005
-_VERBS = {
-    "remove": "Cut",
-    "add": "Added",
-    "remove_nodes": "Cut the node",
-    "remove_relations": "Switched off",
-    "remove_rules": "Switched off the rule",
-    "amr": "Edited the AMR",
-    "question": "Reworded the question",
-    "choices": "Reworded the choices",
-}
 
 
 def changes_board(explanation: Explanation, original: Explanation | None) -> None:
@@ -47,12 +37,11 @@ def edit_controls(with_weight: bool = False) -> Markup:
 
 
 def edit_list(edits: Edits, graph: Graph) -> Markup:
-    return join(_listed(field, item, graph) for field, item in editing.each_edit(edits))
+    return join(_listed(field, item, graph) for field, item in edits.each())
 
 
 def _listed(field: str, item: Triple | str | None, graph: Graph) -> Markup:
-    name = graph.name(item) if isinstance(item, Triple) else (item or "").replace("_", " ")
-    text = f"{_VERBS[field]} {name}".strip()
+    text = edit_name(field, item, graph)
     is_unread = field == "amr" and graph.penman is None
     return tag(
         "div",

@@ -1,6 +1,6 @@
 """Change the viewer's edits, and undo those changes. Both the edits and their history live in the URL."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -14,20 +14,10 @@ from hopscope.dashboard.state import address
 
 _MAX_HISTORY_LENGTH = 2000
 """Characters of the address. The oldest steps give way."""
-_WORDINGS, _LISTS = (
-    ("question", "choices", "amr"),
-    ("remove_rules", "remove_relations", "remove_nodes", "remove", "add"),
-)
 
 
 def current_edits() -> Edits:
     return Edits.from_json(address.get("edits")) if address.get("edits") else NO_EDITS
-
-
-def each_edit(edits: Edits) -> Iterator[tuple[str, Triple | str | None]]:
-    """A field, and one item of its list; or None, for a new wording."""
-    yield from ((field, None) for field in _WORDINGS if getattr(edits, field))
-    yield from ((field, item) for field in _LISTS for item in getattr(edits, field))
 
 
 def _history() -> list[dict[str, str]]:
@@ -75,7 +65,7 @@ def undo() -> None:
         before = {name: value for name, value in steps.pop().items() if name in ("edits", "weight")}
         address.update(**before, undo=address.packed(steps) if steps else "", select="", lit="")
     elif edits := current_edits():
-        *_, last = each_edit(edits)
+        *_, last = edits.each()
         address.update(edits=_written(_less(edits, *last)), select="", lit="")
 
 

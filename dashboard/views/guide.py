@@ -2,7 +2,7 @@
 
 from hopscope.core.explain.verdict import verdict
 from hopscope.core.picture.figure import figure, view_controls
-from hopscope.core.picture.glossary import TERMS
+from hopscope.core.picture.glossary import terms
 from hopscope.core.picture.markup import button, cells, table, tag
 from hopscope.core.picture.scene import Scene
 from hopscope.dashboard.components.board import board, heading, show
@@ -74,5 +74,7 @@ board(
 )
 heading("Terms")
 show(
-    table(["Term", "Meaning"], (tag("tr", cells(tag("b", term), meaning)) for term, meaning in TERMS.items()))
+    table(
+        ["Term", "Meaning"], (tag("tr", cells(tag("b", term), meaning)) for term, meaning in terms().items())
+    )
 )

@@ -21,7 +21,7 @@ def otter(sample):
 
 
 def rows_of(scene):
-    return [(group.label, row.triple, row.top) for group in scene.rows.groups for row in group.rows]
+    return [(group.label, row.triple, row.top) for group in scene.layout.groups for row in group.rows]
 
 
 def test_a_choice_lists_both_sources_by_rank_and_reads_each_sentence_once(otter):
@@ -57,7 +57,7 @@ def test_the_control_with_no_edges_reads_nothing(sample, otter):
 )
 def test_rows_fit_their_column_and_do_not_overlap(otter, view):
     scene = Scene(otter, view)
-    rows, columns = [row for group in scene.rows.groups for row in group.rows], scene.rows.columns
+    rows, columns = [row for group in scene.layout.groups for row in group.rows], scene.layout.columns
     assert all(one.top + one.height <= other.top for one, other in pairwise(rows))
     assert all(text_width(row.text[a:b]) < columns.value - columns.text for row in rows for a, b in row.lines)
     shown = "".join(ElementTree.fromstring(drawing(scene).svg()).itertext())
@@ -67,7 +67,7 @@ def test_rows_fit_their_column_and_do_not_overlap(otter, view):
 
 def test_a_removed_sentence_keeps_its_row_and_can_be_restored(sample, otter):
     whole = Scene(otter, View())
-    sentence = next(edge.triple for edge in whole.drawn if edge.source == "text")
+    sentence = next(edge.triple for edge in whole.drawn.values() if edge.source == "text")
     cut = Scene(sample.explain("sample-01", "evidence", "none", Edits(remove=[sentence])), View(), otter)
     assert rows_of(cut) == rows_of(whole) == rows_of(Scene(otter, View("roles")))
     assert "Restore" in figure(cut, {}, editable=True) and "Restore" not in figure(whole, {}, editable=True)

@@ -7,6 +7,7 @@ from builders import HOSTILE
 
 from hopscope.core import Choice, Edits
 from hopscope.core.picture.figure import figure
+from hopscope.core.picture.folds import fold_at
 from hopscope.core.picture.header import header
 from hopscope.core.picture.layout_svg import Drawing
 from hopscope.core.picture.scene import Scene
@@ -51,7 +52,8 @@ def test_a_fold_opens_by_what_it_counted(sample, model):
     stage = "expansion" if model == "acp" else "subgraph"
     closed, opened = Scene(explanation, View(stage)), Scene(explanation, View(stage, opened=("otter",)))
     shown = len(opened.lanes) - len(closed.lanes)
-    assert shown > 0 and sum(closed.folded("otter").values()) - sum(opened.folded("otter").values()) == shown
+    before, after = (fold_at(scene, "otter") for scene in (closed, opened))
+    assert shown > 0 and sum(before.counts.values()) - sum(after.counts.values() if after else ()) == shown
 
 
 def test_users_text_stays_text(sample, model):
@@ -61,5 +63,6 @@ def test_users_text_stays_text(sample, model):
         explanation.question, text=HOSTILE, choices=tuple(Choice(c.label, HOSTILE) for c in choices)
     )
     hostile = replace(explanation, question=question, choices=choices)
-    page = ElementTree.fromstring(f"<div>{header(hostile, View())}{figure(Scene(hostile, View()), {})}</div>")
+    scene = Scene(hostile, View())
+    page = ElementTree.fromstring(f"<div>{header(scene)}{figure(scene, {})}</div>")
     assert not page.findall(".//{*}img") and HOSTILE in "".join(page.itertext())

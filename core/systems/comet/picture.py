@@ -13,11 +13,22 @@ from hopscope.core.explain.verdict import small_percent
 from hopscope.core.picture.layout import PADDING, Box, Lane, Plan
 from hopscope.core.picture.markup import button, join, shorten, tag, text_width
 from hopscope.core.picture.palette import BLUE, GREEN, GREY, ORANGE
-from hopscope.core.picture.svg import DASHES, Pen, arrow, curve, shape, swatch, text_at
-from hopscope.core.picture.view import View
+from hopscope.core.picture.svg import DASHES, ECHO_DASHES, Legend, Pen, arrow, curve, shape, swatch, text_at
+from hopscope.core.picture.view import Stage, View
 from hopscope.core.systems.comet.data import KINDS, wording
 from hopscope.core.systems.comet.facts import shown
 
+STAGES = {"grown": Stage("Grown graph", ("kept", "cut"))}
+TERMS = {
+    "COMET": "A language model that writes the missing end of a fact. What it writes is a guess.",
+    "Generated": "Written or ranked by COMET, not looked up in a knowledge base.",
+    "Known": "COMET was trained on this very fact.",
+    "New fact": "COMET was not trained on this fact, though other facts that it saw end in this phrase.",
+    "New phrase": "No fact that COMET was trained on ends in this phrase.",
+    "Greedy": "Writes the likeliest token at each step, and so one phrase.",
+    "Beam": "Keeps several phrases at each step: those with the best mean log probability.",
+    "Top-k": "Starts from the k likeliest tokens, then draws each next one among the k likeliest.",
+}
 TOP, PITCH, RELATION_GAP = 14.0, 23.0, 5.0
 TURN, MAX_BOX, LEAST_WIDTH, MAX_STROKE = 64.0, 270.0, 900.0, 4.0
 COLOURS = {"known": GREY, "new fact": GREEN, "new phrase": ORANGE}
@@ -45,7 +56,7 @@ def _offsets(edges: list[Edge]) -> list[float]:
     return offsets
 
 
-class GrowthLayout(Plan):
+class Layout(Plan):
     def __init__(self, explanation: Explanation, view: View, before: Explanation | None = None) -> None:
         graph = explanation.graph
         self._edges_from: dict[str, list[Edge]] = defaultdict(list)
@@ -82,7 +93,9 @@ class GrowthLayout(Plan):
         return column
 
 
-class GrowthDrawing(Pen):
+class Drawing(Pen):
+    shows_choices = False
+
     def body(self) -> Markup:
         lanes = self.scene.lanes
         return join(
@@ -91,22 +104,28 @@ class GrowthDrawing(Pen):
             (self._node(lane.right, self.scene.edges[lane.triple]) for lane in lanes),
         )
 
-    def caption(self) -> str:
-        return "Every edge is generated; its label gives COMET’s probability. Click a phrase to grow from it."
+    def title(self) -> str:
+        return f"What COMET writes about “{shown(next(iter(self.scene.graph.nodes)))}”"
 
-    def legend(self) -> list[tuple[Markup, str]]:
-        edges, echo = self.scene.drawn, shape("concept", 1, 7, 24, 12, stroke_dasharray="3 3")
-        items = [
-            *((True, swatch(colour, DASHES["suggested"]), name) for name, colour in COLOURS.items()),
-            (any(edge.source == "user" for edge in edges), swatch(BLUE), "added"),
-            (any(edge.status == "cut" for edge in edges), swatch(GREY, DASHES["cut"]), "cut"),
-            (any(box.is_echo for box in self.scene.boxes), echo, "drawn twice"),
-        ]
-        return [(sign, title) for is_drawn, sign, title in items if is_drawn]
+    def verdict(self) -> str:
+        """It is asked nothing that has one answer."""
+        return ""
+
+    def caption(self) -> str:
+        return "Every edge is generated; its label gives COMET’s probability."
+
+    def hint(self) -> str:
+        return "Click a phrase to grow from it."
+
+    def legend(self) -> Legend:
+        kinds = [(True, swatch(colour, DASHES["suggested"]), name) for name, colour in COLOURS.items()]
+        return kinds + super().legend()
 
     def node_card(self, node: Node) -> tuple[str, list[object], object]:
         is_root = node.side == "question"
-        if not is_root and not any(e.end == node.id and e.status == "kept" for e in self.scene.drawn):
+        if not is_root and not any(
+            e.end == node.id and e.status == "kept" for e in self.scene.drawn.values()
+        ):
             return shown(node.id), ["Its edge is cut, so nothing grows from it."], None
         actions = [
             *(
@@ -143,7 +162,7 @@ class GrowthDrawing(Pen):
 
     def _node(self, box: Box, edge: Edge | None) -> Markup:
         colour = COLOURS[edge.generation.novelty] if edge and edge.generation else BLUE
-        dashes = box.is_echo and "3 3"
+        dashes = box.is_echo and ECHO_DASHES
         return self._selectable(
             str(box.node),
             shape(

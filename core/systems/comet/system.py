@@ -17,9 +17,10 @@ from hopscope.core.contract import (
 )
 from hopscope.core.contract import Path as Chain
 from hopscope.core.contract.question import MAX_CHOICE_LENGTH
-from hopscope.core.explain.case import path_sentence
+from hopscope.core.explain.case import System, path_sentence
 from hopscope.core.models.reasoner import Tools
 from hopscope.core.runtime.files import CHECKPOINTS
+from hopscope.core.systems.comet import overlay
 from hopscope.core.systems.comet.completions import FIVE_BEAMS, METHODS, Completion, Decoding, Prompt
 from hopscope.core.systems.comet.data import BASE_OF, BASES, CONCEPTNET, Base
 from hopscope.core.systems.comet.evaluate import Evaluation, evaluate_comet
@@ -59,6 +60,10 @@ class CompletionSystem:
     def suggest(self, explanation: Explanation) -> list[Suggestion]:
         """For each choice, the likeliest edge that this explanation's graph lacks; best first."""
         return missing_from(explanation.graph, self.suggester.rank(explanation.question))
+
+    def with_suggestions(self, explanation: Explanation, system: System) -> Explanation:
+        """They are drawn in its graph, but the model has not read them."""
+        return overlay.with_suggestions(explanation, self.suggest(explanation), system.reasoner.model)
 
     def evaluate(self, facts: Sequence[Fact]) -> Evaluation:
         return evaluate_comet(self.model(BASE_OF[facts[0].relation]), facts)

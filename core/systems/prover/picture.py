@@ -10,16 +10,17 @@ from markupsafe import Markup
 
 from hopscope.core.contract import Explanation
 from hopscope.core.contract.proof import NAF_TRIPLE, Premise, ProofStep
-from hopscope.core.explain.verdict import percent
+from hopscope.core.explain.verdict import answer_sentence, percent
 from hopscope.core.language.masking import mask
 from hopscope.core.picture.layout import PADDING, Box, Lane, Plan
 from hopscope.core.picture.markup import join, tag, text_width
 from hopscope.core.picture.palette import GREEN, GREY, ORANGE, PURPLE, SKY, VERMILION
 from hopscope.core.picture.rows import LINE, wrap
 from hopscope.core.picture.scene import Scene
-from hopscope.core.picture.svg import Pen, arrow, curve, swatch, text_at
-from hopscope.core.picture.view import View
+from hopscope.core.picture.svg import Legend, Pen, arrow, curve, swatch, text_at
+from hopscope.core.picture.view import Stage, View
 
+STAGES = {"proof": Stage("Proof", ("kept",))}
 TOP, GAP, STACK_GAP, NUMBER = 26.0, 20.0, 6.0, 24.0
 FACTS, RULES, NOTES = (2.0, 270.0), (332.0, 350.0), (728.0, 230.0)
 """Each column's left edge and width."""
@@ -54,7 +55,7 @@ def _card(text: str, column: tuple[float, float], step: ProofStep | None = None)
     return Card(Box(None, text, column[0], 0, column[1], len(lines) * LINE + 12), lines, step)
 
 
-class ProofLayout(Plan):
+class Layout(Plan):
     def __init__(self, explanation: Explanation, view: View, before: Explanation | None = None) -> None:
         assert explanation.proof
         steps = explanation.proof.steps
@@ -119,10 +120,12 @@ def _sign(verdict: str, x: float, y: float) -> Markup:
     return text_at(sign, x, y, fill=colour, font_weight=700, font_size=16, text_anchor="middle")
 
 
-class ProofDrawing(Pen):
+class Drawing(Pen):
+    shows_choices = False
+
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
-        assert isinstance(scene.layout, ProofLayout) and scene.explanation.proof
+        assert isinstance(scene.layout, Layout) and scene.explanation.proof
         self.layout, self.proof = scene.layout, scene.explanation.proof
         self._column = [card for card in self.layout.cards.values() if card.box.x == RULES[0]]
         self._column.append(self.layout.statement)
@@ -131,7 +134,7 @@ class ProofDrawing(Pen):
         layout, steps = self.layout, self.proof.steps
         kinds = {step.kind for step in steps}
         titles = {
-            "Facts" * bool(kinds - {"rule"}): FACTS,
+            "Facts" if kinds - {"rule"} else "": FACTS,
             "Statement"
             if "rule" not in kinds
             else "Rules tried"
@@ -151,27 +154,33 @@ class ProofDrawing(Pen):
             self._statement(),
         )
 
+    def verdict(self) -> str:
+        return f"{answer_sentence(self.scene.explanation)} {self.proof.summary}"
+
     def caption(self) -> str:
         is_denial = self.scene.explanation.ranked[0] is self.scene.explanation.choices[0]
-        rule = "What cannot be proved is false" + ", so its denial is true" * is_denial
+        rule = "What cannot be proved is false" + (", so its denial is true" if is_denial else "")
         if not self.proof.steps:
             return f"The model finds no fact or rule that bears on this. {rule}."
         if self.proof.is_failure:
             return f"The model finds no proof. {rule}. Each rule that it tried points to what needed it."
-        return "The model’s predicted proof. Click a sentence to see its effect, or to remove it."
+        return "The model’s predicted proof."
 
-    def legend(self) -> list[tuple[Markup, str]]:
+    def hint(self) -> str:
+        is_proof = self.proof.steps and not self.proof.is_failure
+        return "Click a sentence to see its effect, or to remove it." if is_proof else ""
+
+    def legend(self) -> Legend:
         steps, chip = self.proof.steps, Box(None, "", 1, 7, 24, 12)
         kinds, verdicts = {step.kind for step in steps}, {step.verdict for step in steps}
         is_joined = any(one.is_joining for step in steps for one in step.premises)
         return [
             *(
-                (_frame(chip, COLOURS[kind], **self._outline(kind, 12)), title)
+                (kind in kinds, _frame(chip, COLOURS[kind], **self._outline(kind, 12)), title)
                 for kind, title in _TITLES.items()
-                if kind in kinds
             ),
-            *((_sign(verdict, 18, 7), f"{verdict} step") for verdict in SIGNS if verdict in verdicts),
-            *[(swatch(GREY, JOINING), "added only to connect the proof")] * is_joined,
+            *((verdict in verdicts, _sign(verdict, 18, 7), f"{verdict} step") for verdict in SIGNS),
+            (is_joined, swatch(GREY, JOINING), "added only to connect the proof"),
         ]
 
     @staticmethod

@@ -3,6 +3,7 @@
 An entity is drawn in every row that passes it, so no lines cross.
 """
 
+import json
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,11 +15,17 @@ from hopscope.core.explain.verdict import percent
 from hopscope.core.picture.layout import PADDING, Box, Lane, Plan
 from hopscope.core.picture.markup import button, join, shorten, tag, text_width
 from hopscope.core.picture.palette import BLUE, GREY, PURPLE, SKY
-from hopscope.core.picture.svg import DASHES, MAX_STROKE, Pen, arrow, shape, swatch, text_at
-from hopscope.core.picture.view import View
+from hopscope.core.picture.svg import MAX_STROKE, Legend, Pen, arrow, shape, swatch, text_at
+from hopscope.core.picture.view import Stage, View
 
+STAGES = {"rules": Stage("Rules and their paths", ("kept", "cut"))}
 WIDTH, TOP, TITLE, PITCH, GAP, LEAST_HEIGHT = 960.0, 4.0, 22.0, 25.0, 7.0, 90.0
 END_WIDTHS, MAX_BOX = (64.0, 150.0), 240.0
+
+
+def fact_action(triple: Triple) -> Markup:
+    """For the card of a fact in any question's graph."""
+    return button("Rules that support it", "set", "support", json.dumps(triple))
 
 
 def signed(value: float) -> str:
@@ -45,7 +52,7 @@ def brief_rule(body: tuple[str, ...]) -> str:
 
 
 def path_count(count: int) -> str:
-    return f"{count:,} path{'s' * (count != 1)}"
+    return f"{count:,} {'path' if count == 1 else 'paths'}"
 
 
 def shown_choice(explanation: Explanation, view: View) -> ChoiceResult:
@@ -67,7 +74,7 @@ def _label(node: str, limit: float) -> tuple[str, float]:
     return text, max(text_width(text) + 2 * PADDING, 28)
 
 
-class ChainLayout(Plan):
+class Layout(Plan):
     def __init__(self, explanation: Explanation, view: View, before: Explanation | None = None) -> None:
         self.choice, self.width = shown_choice(explanation, view), WIDTH
         self.head, self.tail = (self._end(node) for node in (str(explanation.graph.focus), self.choice.text))
@@ -108,10 +115,12 @@ class ChainLayout(Plan):
         ]
 
 
-class ChainDrawing(Pen):
+class Drawing(Pen):
+    shows_choices = False
+
     @property
-    def layout(self) -> ChainLayout:
-        assert isinstance(self.scene.layout, ChainLayout)
+    def layout(self) -> Layout:
+        assert isinstance(self.scene.layout, Layout)
         return self.scene.layout
 
     def body(self) -> Markup:
@@ -125,23 +134,34 @@ class ChainDrawing(Pen):
             self._node(layout.tail, BLUE, font_weight=600),
         )
 
+    def verdict(self) -> str:
+        """The ranked answers. Their scores are no probabilities."""
+        ranked = [choice for choice in self.scene.explanation.choices if choice.label.isdecimal()]
+        scores = (
+            f"{c.label}. {plain(c.text)} {signed(sum(r.contribution for r in c.rules))}" for c in ranked
+        )
+        return (
+            f"Answers and their scores: {'; '.join(scores)}." if ranked else "No rule reaches a new answer."
+        )
+
     def caption(self) -> str:
         rules, drawn = self.layout.choice.rules, len(self.layout.groups)
         some = f"{drawn} of the {len(rules):,} rules" if drawn < len(rules) else "The rules"
         return (
             f"{some} that reach “{plain(self.layout.choice.text)}”, with paths that follow them. "
-            "Width is the rule’s contribution, and “!” walks an edge backwards. Click an edge to cut it."
+            "Width is the rule’s contribution, and “!” walks an edge backwards."
         )
 
-    def legend(self) -> list[tuple[Markup, str]]:
-        edges, weights = self.scene.drawn, [group.rule.weight for group in self.layout.groups]
-        items = [
+    def hint(self) -> str:
+        return "Click an edge to cut it."
+
+    def legend(self) -> Legend:
+        weights = [group.rule.weight for group in self.layout.groups]
+        return [
             (any(weight > 0 for weight in weights), swatch(GREY), "supports"),
             (any(weight < 0 for weight in weights), swatch(PURPLE), "works against"),
-            (any(edge.source == "user" for edge in edges), swatch(BLUE), "added"),
-            (any(edge.status == "cut" for edge in edges), swatch(GREY, DASHES["cut"]), "cut"),
+            *super().legend(),
         ]
-        return [(sign, title) for is_drawn, sign, title in items if is_drawn]
 
     def node_card(self, node: Node) -> tuple[str, list[object], object]:
         is_head = node.id == self.scene.graph.focus

@@ -6,6 +6,7 @@ SPEC = Spec(
     command="read",
     summary="answer a question from paragraphs, with SRLGRN",
     method="reader",
+    stage="chain",
     weights="reading",
     downloads={"hotpotqa": "data:DEV_DOWNLOADS", "hotpotqa-train": "data:ALL_DOWNLOADS"},
     exports={"Problem": "problems"},

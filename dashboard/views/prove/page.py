@@ -38,8 +38,8 @@ else:
     statement_input(theory, problem.queries[0].statement)
     system = workspace().prover()
     explanation = system.explain(problem, current_edits())
-    scene = Scene(explanation, View("proof"))
-    board("header", header(explanation, scene.view, choices=False))
+    scene = Scene(explanation, View("proof"), is_sample=source == "sample" and not typed)
+    board("header", header(scene))
     with st.container(key="split-question"):
         picture, side = st.columns([5, 2])
     with picture:

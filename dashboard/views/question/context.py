@@ -1,16 +1,17 @@
 """The question on the page: its explanations before and after the viewer's edits, and the view of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from hopscope.core.contract import ChoiceResult, Edits, Explanation, Question
+from hopscope.core.contract import Edits, Explanation, Question
 from hopscope.core.explain.case import Case
 from hopscope.core.picture.scene import Scene
 from hopscope.core.runtime.hub import DownloadNeeded
 from hopscope.core.runtime.lazy import lazy
+from hopscope.core.tours.steps import Step, step_scene
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.session import Setup, workspace
-from hopscope.dashboard.state.view import current_view
+from hopscope.dashboard.state.view import view_in_address
 
 if TYPE_CHECKING:
     from hopscope.core.systems.comet.suggestions import Suggestion
@@ -32,19 +33,13 @@ class Context:
         return self.setup.explain(self.question) if self.edits else None
 
     @lazy
-    def uncut(self) -> Explanation | None:
-        """The reworded graph before any cut or addition, whose places the nodes keep."""
-        return self.setup.explain(self.question, self.edits.wording_only) if self.edits else None
+    def step(self) -> Step:
+        step = self.setup.step(self.question, self.edits, view_in_address(self.question, "attention"))
+        return replace(step, suggests=bool(self.suggestions))
 
     @lazy
     def scene(self) -> Scene:
-        view = current_view(self.explanation.question)
-        if self.suggestions and self.setup.system:
-            from hopscope.core.systems.comet.overlay import with_suggestions
-
-            drawn = with_suggestions(self.explanation, self.suggestions, self.setup.system.reasoner.model)
-            return Scene(drawn, view, self.uncut or self.explanation)
-        return Scene(self.explanation, view, self.uncut)
+        return step_scene(workspace(), self.step)
 
     @lazy
     def suggestions(self) -> "list[Suggestion] | None":
@@ -55,11 +50,6 @@ class Context:
             return workspace().completer().suggest(self.explanation)
         except DownloadNeeded:
             return None
-
-    @property
-    def choice(self) -> ChoiceResult:
-        """The choice in focus, or else the answer."""
-        return self.explanation.choice(self.scene.view.focus or self.explanation.prediction)
 
     @property
     def case(self) -> Case | None:

@@ -61,7 +61,7 @@ if address.get("edits") and not setup.system:
         "A saved run cannot be run again, so your edits are not applied. Another model takes them up again."
     )
 scroll_here = st.session_state.pop("show_result", False) and tag("span", data_reveal="")
-board("header", header(explanation, scene.view, context.original), scroll_here)
+board("header", header(scene), scroll_here)
 
 with st.container(key="split-question"):
     picture, side = st.columns([5, 2])

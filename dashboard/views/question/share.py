@@ -1,5 +1,7 @@
 """Take the current view away: as a file, or as a step of a tour."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from hopscope.core.tours.stored import add_steps
@@ -22,14 +24,13 @@ def share_section(context: Context) -> None:
 
 def _tour_form(context: Context) -> None:
     with st.form("tour-step", border=False):
-        name = st.text_input("Tour", st.session_state.get("tour_name", "My tour"))
-        title = st.text_input("Title of the step")
-        caption = st.text_area("Caption", height=70)
+        name = st.text_input("Tour", st.session_state.get("tour_name", "My tour"), key="step-tour")
+        title = st.text_input("Title of the step", key="step-title")
+        caption = st.text_area("Caption", height=70, key="step-caption")
         if st.form_submit_button("Add this view"):
             with widgets.errors_in_place():
                 add_steps(
-                    name,
-                    [context.setup.step(context.question, context.edits, context.scene.view, title, caption)],
+                    name, [replace(context.step, title=title, caption=caption, view=context.scene.view)]
                 )
                 st.session_state.tour_name = name
                 notice("Added. Play it or reorder it on the Tour page.")

@@ -67,7 +67,7 @@ def _add_triple(context: Context) -> None:
             key=f"relation-{key}",
             accept_new_options=True,
         )
-        tail = st.text_input("Tail", key=f"tail-{key}", placeholder=context.choice.text)
+        tail = st.text_input("Tail", key=f"tail-{key}", placeholder=context.scene.choice.text)
         if st.form_submit_button("Add and run"):
             with widgets.errors_in_place():
                 editing.add(list(Triple(head, relation or "", tail)))

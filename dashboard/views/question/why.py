@@ -33,7 +33,7 @@ _contrast = lru_cache(maxsize=32)(contrast)
 
 
 def why_tab(context: Context) -> None:
-    explanation, choice = context.explanation, context.choice
+    explanation, choice = context.explanation, context.scene.choice
     title = tag("h3", f"Paths to {choice.label}, “{choice.text}”")
     count = len(choice.paths) if context.scene.view.stage == "paths" else LISTED_PATHS
     paths = explanation.stages != ("subgraph",) and [title, path_list(explanation, choice, count)]
@@ -45,16 +45,18 @@ def why_tab(context: Context) -> None:
         _against(context),
         handlers={**VIEW_HANDLERS, **EDIT_HANDLERS},
     )
-    if choice.edges and (container := widgets.section("All its edges: attention against effect", "edges")):
+    is_paired = len(context.scene.measures) > 1
+    about = "All its edges: attention against effect" if is_paired else "All its edges"
+    if choice.edges and (container := widgets.section(about, "edges")):
         with container:
-            if explanation.can_rerun:
+            if is_paired:
                 _scatter(choice)
             more = len(choice.edges) > TABLE_ROWS and tag(
                 "p", f"The CSV has all {len(choice.edges):,}.", class_="hs-muted"
             )
             board(
                 "edges",
-                tag("div", edge_table(choice, TABLE_ROWS), class_="hs-scroll short"),
+                tag("div", edge_table(context.scene, choice, TABLE_ROWS), class_="hs-scroll short"),
                 more,
                 handlers=VIEW_HANDLERS,
             )
@@ -87,7 +89,7 @@ def _saturated(context: Context) -> Markup | None:
 
 
 def _against(context: Context) -> Markup | None:
-    case, question, label = context.case, context.explanation.question, context.choice.label
+    case, question, label = context.case, context.explanation.question, context.scene.choice.label
     if case is None:
         return None
     others = {other: other for other in question.labels if other != label}
@@ -133,12 +135,13 @@ def _against(context: Context) -> Markup | None:
 
 
 def _scatter(choice: ChoiceResult) -> None:
+    edges = [edge for edge in choice.edges if edge.effect is not None]
     dots = go.Scatter(
-        x=[edge.attention for edge in choice.edges],
-        y=[100 * (edge.effect or 0) for edge in choice.edges],
+        x=[edge.attention for edge in edges],
+        y=[100 * (edge.effect or 0) for edge in edges],
         mode="markers",
         marker={"color": BLUE, "size": 9, "opacity": 0.7},
-        hovertext=[escape(shorten(edge.name, 500)) for edge in choice.edges],
+        hovertext=[escape(shorten(edge.name, 500)) for edge in edges],
         hoverinfo="text",
     )
     figure = go.Figure(dots).update_layout(
@@ -149,7 +152,7 @@ def _scatter(choice: ChoiceResult) -> None:
             "scatter",
             figure,
             220,
-            lambda _, point: light([list(choice.edges[point].triple)]),
+            lambda _, point: light([list(edges[point].triple)]),
             "Each edge's attention against its effect",
         )
         show(

@@ -49,9 +49,9 @@ else:
     explanation, found = system.explain(problem, edits, with_effects), system.answer(problem, edits)
     before = system.explain(problem, NO_EDITS) if edits else None
     gold = tuple(sentence_name(*fact) for fact in sorted(problem.support))
-    scene = Scene(explanation, replace(view, pinned=gold), before)
+    scene = Scene(explanation, replace(view, pinned=gold), before, is_sample=source == "sample" and not typed)
     handlers = {**VIEW_HANDLERS, **EDIT_HANDLERS}
-    board("header", header(explanation, scene.view, before), answer_notes(problem, explanation, found))
+    board("header", header(scene), answer_notes(problem, explanation, found))
     with st.container(key="split-question"):
         picture, side = st.columns([5, 2])
     with picture:

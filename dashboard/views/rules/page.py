@@ -21,11 +21,11 @@ from hopscope.dashboard.state.session import workspace
 from hopscope.dashboard.views.rules import inputs, panels
 
 
-def show_answers(system: RuleSystem, head: str, relation: str) -> None:
+def show_answers(system: RuleSystem, head: str, relation: str, is_sample: bool) -> None:
     edits, wanted = current_edits(), address.get("answer")
     ranking, before = system.rank(head, relation, edits), system.rank(head, relation)
     explanation = system.explain(head, relation, edits, wanted, address.get("rule"))
-    scene = Scene(explanation, View("rules"))
+    scene = Scene(explanation, View("rules"), is_sample=is_sample)
     shown = shown_choice(explanation, scene.view)
     is_answered = bool(wanted or len(ranking.order))
     handlers = inputs.handlers(system, head, relation, shown.text * is_answered)
@@ -89,4 +89,4 @@ else:
     opened = inputs.open_system()
     query = inputs.current_query(opened)
     inputs.query_inputs(opened, *query)
-    show_answers(opened, *query)
+    show_answers(opened, *query, is_sample)

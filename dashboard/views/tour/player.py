@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from hopscope.core.picture.markup import button, tag
-from hopscope.core.tours.steps import Step, attribution, slide
+from hopscope.core.tours.steps import Step, slide, step_attribution
 from hopscope.dashboard.components.ask_form import ask_form, asked_question
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.state import address
@@ -37,7 +37,7 @@ def play(steps: list[Step]) -> None:
         button("Next ›", "by", 1, data_hotkey="ArrowRight PageDown Space", disabled=number() == len(steps)),
         tag("span", dots, class_="hs-dots"),
         tag("span", class_="hs-gap"),
-        tag("span", attribution(workspace(), step), class_="hs-muted"),
+        tag("span", step_attribution(workspace(), step), class_="hs-muted"),
         bool(asked) and button("Ask another", "to", number()),
         button("Leave", "go", "tour", {}, data_hotkey="Escape"),
         class_="hs-bar hs-presenting",
