@@ -51,7 +51,10 @@ _TERMS = {
 
 @cache
 def offered(name: str) -> list[Any]:
-    """What the systems' own pictures define under this name."""
+    """What the systems' pictures add to every picture under this name.
+
+    `TERMS` for the glossary; and for an edge's card, `SOURCES`, `edge_lines(edge)` and `fact_action(triple)`.
+    """
     return [getattr(picture, name) for picture in catalog.parts("picture") if hasattr(picture, name)]
 
 

@@ -48,8 +48,10 @@ class Scene:
         known: dict[str, Stage] = STAGES | getattr(self.own_picture, "STAGES", {})
         if not known.keys() >= set(explanation.stages):
             raise InputError(f"this Hopscope cannot draw the explanations of {explanation.model}")
-        self.stages = {name: known[name] for name in explanation.stages}
         has_attention = all(edge.attention is not None for c in explanation.choices for edge in c.edges)
+        if not has_attention:
+            known["attention"] = known["attention"]._replace(title="Effect")
+        self.stages = {name: known[name] for name in explanation.stages}
         offered: dict[Measure, bool] = {"attention": has_attention, "effect": explanation.can_rerun}
         self.measures = [measure for measure, is_offered in offered.items() if is_offered]
         if view.stage not in self.stages:

@@ -1,5 +1,7 @@
+import re
 import threading
 from dataclasses import replace
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -8,12 +10,15 @@ from builders import HOSTILE
 from hopscope.core import Edits, Explanation, HopscopeError, InputError
 from hopscope.core.cli.arguments import build_parser
 from hopscope.core.cli.serve import is_read_only
-from hopscope.core.export.files import export_explanation
+from hopscope.core.export.files import export_explanation, export_scene
+from hopscope.core.export.sheet import svg_for_pdf
+from hopscope.core.knowledge.relations import fact_sentence
 from hopscope.core.language.masking import revealed
 from hopscope.core.picture.layout_svg import Drawing
 from hopscope.core.picture.scene import Scene
 from hopscope.core.picture.view import View
 from hopscope.core.tours import stored as tours
+from hopscope.core.tours.steps import Step, slide, step_scene
 from hopscope.core.tours.story import guided_tour
 from hopscope.dashboard.state import hosting
 
@@ -46,6 +51,55 @@ def test_svg_is_the_screens_drawing_with_labels_as_text(sample):
     )
 
 
+def words(content):
+    """What a reader sees: no tags, styles, scripts or tooltips."""
+    text = re.sub(r"<(style|script|title)>.*?</\1>|</?mark>", "", str(content), flags=re.S)
+    return " ".join(re.sub(r"<[^>]*>", " ", text).split())
+
+
+@pytest.mark.parametrize("kind", ["html", "svg"])
+def test_an_export_has_all_that_the_page_shows(sample, kind):
+    question, cut = sample.question("sample-01"), ("otter", "AtLocation", "river")
+    whole, edited = (sample.explain(question, "mhgrn", "none", e) for e in (Edits(), Edits([cut])))
+    lit = edited.choice("E").paths[-1].edges
+    step = Step("", "", question, "mhgrn", "none", None, Edits([cut]), View(lit=lit), suggests=True)
+    scene = step_scene(sample, step)
+    content = export_scene(scene, kind, {}).decode()
+    lost = 100 * (whole.choice("E").probability - edited.choice("E").probability)
+    for said in (question.text, "Cut otter AtLocation river", f"−{lost:.1f}", "model-written sample"):
+        assert said in words(content)
+    body = Drawing(scene).body()
+    assert body in content and body in slide(sample, step)
+    edges = {
+        g.get("data-key"): g for g in ElementTree.fromstring(f"<g>{body}</g>").iterfind(".//g[@data-key]")
+    }
+    links = {key: g for key, g in edges.items() if "hs-edge" in g.get("class")}
+    assert {key for key, g in links.items() if g.get("opacity") is None} == {",".join(t) for t in lit}
+    assert any("suggested" in g.get("class") for g in links.values())
+
+
+@pytest.mark.parametrize("kind", ["html", "svg"])
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [("grown", "What COMET writes about “otter”"), ("rules", "Answers and their scores: 1. n2")],
+)
+def test_an_export_invents_no_verdict_and_no_choices(name, said, kind):
+    stored = Path(__file__).parents[1] / f"stored/format-1/explanation-{name}.json"
+    explanation = Explanation.from_json(stored.read_bytes())
+    shown = words(export_explanation(explanation, kind).decode())
+    assert said in shown and f"{explanation.model} answers" not in shown
+    assert explanation.choices[-1].text not in shown
+
+
+def test_a_pdf_names_the_emoji_that_it_cannot_hold(sample):
+    explanation = sample.explain("sample-01")
+    question = replace(explanation.question, text="Where does an 🦦 eat ❤️?")
+    scene = Scene(replace(explanation, question=question), View())
+    assert "Where does an □ eat □?" in words(svg_for_pdf(scene))
+    assert "□ stands for an emoji: otter, heavy black heart." in words(svg_for_pdf(scene))
+    assert export_scene(scene, "pdf", {}).startswith(b"%PDF")
+
+
 @pytest.mark.parametrize("kind", ["html", "svg", "json"])
 def test_offensive_concepts_are_masked_unless_revealed_but_still_read(sample, hub_models, kind):
     explanation = sample.explain("sample-01", "mhgrn", "none", Edits(add=["bullshit_talk,AtLocation,river"]))
@@ -60,13 +114,19 @@ def test_the_guided_tours_cases_are_what_its_captions_say(sample):
     steps = {step.title: step for step in guided_tour(sample, sample.dev, "flan-t5-base")}
 
     def answer(title, **options):
-        return sample.explain(steps[title].question, steps[title].model, "flan-t5-base", **options).prediction
+        step = steps[title]
+        return sample.explain(step.question, step.model, step.text_model, **options).prediction
 
     helped, fooled, tested = (
         steps[title] for title in ("Where the graph helps", "Where it is fooled", "Put it to the test")
     )
     assert answer(helped.title) == helped.question.answer != answer(helped.title, weight=0)
-    assert answer(fooled.title) != fooled.question.answer
+    alone = sample.explain(fooled.question, fooled.model, "none").prediction
+    assert fooled.question.answer != answer(fooled.title) == alone == fooled.view.only[1]
+    assert fooled.text_model == "none" or answer(fooled.title, weight=0) == fooled.question.answer
+    weighed = steps["Weigh the facts"]
+    top = step_scene(sample, weighed).choice.edges[0]
+    assert f"heaviest link is that {fact_sentence(top.triple)} ({top.attention:.0%})" in weighed.caption
     assert answer(tested.title) != answer(tested.title, edits=Edits(remove=[tested.live_cut]))
 
 
