@@ -77,6 +77,20 @@ def test_a_hung_download_can_be_stopped_and_taken_up_again(hub, tmp_path):
     assert [line for line in hub.asked if line.startswith("GET") and "resolve" in line] == [f"GET {weights}"]
 
 
+def test_a_hung_xet_download_can_be_stopped(hub, tmp_path):
+    weights = offer_model(hub, MODEL, FILES, tmp_path / "xet")
+    hub.headers["/token"]["X-Xet-Cas-Url"] = hub.url
+    plan = f"/v2/reconstructions/{hub.headers[weights]['X-Xet-Hash']}"
+    hub.files[plan], hub.hung[plan] = b"{}", 0
+    job = start_job("hung", "Downloading", MODEL.folder)
+    wait_until(lambda: f"GET {plan}" in hub.asked or not job.is_running)
+    job.stop()
+    wait_until(lambda: not job.is_running)
+    assert f"GET {plan}" in hub.asked and not (
+        job.is_done or job.error or list(tmp_path.rglob("*.incomplete"))
+    )
+
+
 def test_an_encoder_of_any_layout_is_pinned_and_then_loads_with_no_request(hub, tmp_path):
     from transformers import BertConfig, BertModel
 

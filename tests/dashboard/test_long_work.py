@@ -1,0 +1,21 @@
+from serving import wait_until
+from streamlit.testing.v1 import AppTest
+
+from hopscope.core.data.uploads import save_upload
+from hopscope.core.runtime.files import ROOT
+from hopscope.core.runtime.jobs import latest_jobs
+
+
+def shown(app):
+    return " ".join(element.proto.body for element in app.get("html"))
+
+
+def test_a_half_done_measurement_says_so_and_is_finished_apart_from_the_page(sample, empty_home):
+    save_upload("few", sample.dev[:3])
+    sample.faithfulness("mhgrn", "none", sample.dev[:1])
+    app = AppTest.from_file(ROOT / "dashboard/views/faithfulness.py", default_timeout=120)
+    app.query_params.update(set="few", model="mhgrn", text="none")
+    assert "Measured for 1 of 3 questions" in shown(app.run())
+    app.button[0].click().run()
+    wait_until(lambda: not any(job.is_running for job in latest_jobs().values()))
+    assert "Does attention show the edges that matter?" in shown(app.run())
