@@ -21,7 +21,8 @@ from hopscope.core.data.splits import training_split
 from hopscope.core.explain.case import Case
 from hopscope.core.measures.statistics import p_text, rate_text
 from hopscope.core.models.checkpoints import new_model, save_model
-from hopscope.core.models.reasoner import Reasoner
+from hopscope.core.models.network_reasoner import NetworkReasoner
+from hopscope.core.models.reasoner import whole_variants
 from hopscope.core.models.train import read_examples, train_model
 
 SEEDS = (0, 1, 2)
@@ -53,7 +54,7 @@ def trained(lab: Workspace, folder: Path, kind: str, changes: dict) -> str:
     if not path.exists():
         torch.manual_seed(changes.get("seed", 0))
         model = new_model(kind, changes)
-        reasoner, graphs = Reasoner(model, "", lab.tools), (kind, *map(changes.get, _GRAPH_SETTINGS))
+        reasoner, graphs = NetworkReasoner(model, "", lab.tools), (kind, *map(changes.get, _GRAPH_SETTINGS))
         if graphs not in _examples:
             _examples.clear()
             _examples[graphs] = read_examples(reasoner, training_split(lab.data)[0])
@@ -105,10 +106,10 @@ def seeds(lab: Workspace, folder: Path, kind: str) -> None:
 
 def forward_milliseconds(lab: Workspace, model: str) -> float:
     reasoner = lab.system(model, "none").reasoner
-    variants = reasoner.read(lab.dev, reasoner.graphs(lab.dev))
+    variants = whole_variants(reasoner, lab.dev, reasoner.graphs(lab.dev))
     start = time.process_time()
     for first in range(0, len(variants), 32):
-        reasoner.run(variants[first : first + 32])
+        reasoner.score(variants[first : first + 32])
     return (time.process_time() - start) / len(variants) * 1000
 
 

@@ -13,11 +13,13 @@ from hopscope.core import Workspace
 from hopscope.core.amr.corpora import TEST_SETS, TRAINING_WEIGHTS, read_corpus
 from hopscope.core.analysis.comparison import compare
 from hopscope.core.analysis.runs import Run, evaluate, text_alone
-from hopscope.core.data.text_files import json_records, read_text
+from hopscope.core.data.json_stream import json_records
 from hopscope.core.explain.faithfulness import correlation_sentence, headline
 from hopscope.core.measures.statistics import p_text, rate_text
 from hopscope.core.models.checkpoints import load_model
-from hopscope.core.models.reasoner import CONTROLS, Reasoner
+from hopscope.core.models.network_reasoner import NetworkReasoner
+from hopscope.core.models.reasoner import CONTROLS
+from hopscope.core.models.registry import resolve
 
 
 def accuracy(run: Run) -> str:
@@ -54,7 +56,7 @@ def graph_models(lab: Workspace) -> None:
 def flan_exposure(lab: Workspace) -> None:
     """Flan's training mixture holds ECQA, which reuses part of the dev set."""
     for path in lab.data.find_all("commonsenseqa/ecqa/flan_rationales.jsonl"):
-        seen = {row["id"] for _, row in json_records(read_text(path), path)}
+        seen = {row["id"] for _, row in json_records(path)}
         for title, wanted in (("in", True), ("not in", False)):
             questions = [question for question in lab.dev if (question.id in seen) == wanted]
             print(f"The {len(questions)} questions {title} Flan's ECQA file:")
@@ -83,9 +85,9 @@ def joint(lab: Workspace) -> None:
 def all_relations(lab: Workspace) -> None:
     """The shipped weights, not trained again, on a ConceptNet with its dictionary relations."""
     for kind in ("acp", "mhgrn"):
-        model, version = load_model(kind)
+        model, version = load_model(resolve(kind))
         model.settings = replace(model.settings, all_relations=True)
-        reasoner = Reasoner(model, version, lab.tools)
+        reasoner = NetworkReasoner(model, version, lab.tools)
         for text_model in ("none", "flan-t5-base"):
             system = replace(lab.system(kind, text_model), reasoner=reasoner)
             run = evaluate(system, lab.dev)

@@ -15,13 +15,14 @@ import torch
 
 from hopscope.core import Question, Workspace
 from hopscope.core.arrays import Array
+from hopscope.core.contract import Variant
 from hopscope.core.data.splits import training_split
+from hopscope.core.knowledge.conceptnet import CONCEPTNET
 from hopscope.core.measures.statistics import mcnemar, p_text, rate_estimate, rate_text
-from hopscope.core.models.base import Variant
+from hopscope.core.models.network_reasoner import NetworkReasoner
 from hopscope.core.models.reasoner import Reasoner
 from hopscope.core.models.scores import best
 from hopscope.core.models.train import Example, read_examples, train_model
-from hopscope.core.systems.evidence.inputs import TRIPLE_KINDS
 from hopscope.core.systems.evidence.network import EvidenceGraph
 
 BOTH = (True, True)
@@ -38,14 +39,14 @@ ABLATIONS = {
 def with_sources(examples: Sequence[Example], triples: bool, sentences: bool) -> list[Example]:
     cut = []
     for (reading, keep), answer in examples:
-        retrieved = reading.item_edges[reading.item_kinds >= TRIPLE_KINDS]
+        retrieved = reading.item_edges[reading.item_kinds >= 2 * len(CONCEPTNET.groups)]
         is_sentence = np.isin(np.arange(len(keep)), retrieved)
         cut.append((Variant(reading, keep & np.where(is_sentence, sentences, triples)), answer))
     return cut
 
 
 def marks(reasoner: Reasoner, examples: Sequence[Example], questions: Sequence[Question]) -> Array:
-    scores = reasoner.run([variant for variant, _ in examples])
+    scores = reasoner.logits([variant for variant, _ in examples])
     return np.array([q.labels[best(row)] == q.answer for q, row in zip(questions, scores, strict=True)])
 
 
@@ -59,7 +60,7 @@ def ablate(lab: Workspace) -> None:
         model = EvidenceGraph(replace(shipped.model.settings, **changes))
         with tempfile.TemporaryDirectory() as folder:
             train_model(model, with_sources(training, *sources), Path(folder, "state.pt"))
-        right = marks(Reasoner(model, name, lab.tools), with_sources(dev, *sources), lab.dev)
+        right = marks(NetworkReasoner(model, name, lab.tools), with_sources(dev, *sources), lab.dev)
         p_value = mcnemar(int((whole & ~right).sum()), int((right & ~whole).sum()))
         print(f"| {name} | {right.mean():.1%} | {p_text(p_value)} |", flush=True)
 

@@ -5,7 +5,6 @@ The edges leave the store itself. A cut would not do: the graph's focus and feat
 
 import random
 from collections.abc import Callable, Sequence
-from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -55,8 +54,7 @@ def measure_recovery(
     questions: Sequence[Question],
 ) -> Recovery:
     """On `store`, add each question's main suggestions as what-if edits."""
-    lacking, rows = replace(system, reasoner=copy(system.reasoner)), []
-    lacking.reasoner.store = store
+    lacking, rows = replace(system, reasoner=system.reasoner.on(store)), []
     for batch in batches(questions, 64, "Adding suggested edges"):
         whole, removed = (Case.open_many(one, batch, [NO_EDITS] * len(batch)) for one in (system, lacking))
         missing = (missing_from(case.graph, rank(case.question, store)) for case in removed)

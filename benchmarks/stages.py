@@ -17,6 +17,7 @@ from hopscope.core.amr.weights import amrlib_folder
 from hopscope.core.knowledge.grounding import ground
 from hopscope.core.knowledge.subgraph import DEFAULT_NODE_CAP, find_subgraphs
 from hopscope.core.language.sentences import split_sentences
+from hopscope.core.models.reasoner import whole_variants
 from hopscope.core.runtime.cache import Shelf
 from hopscope.core.systems.acp.graph import anchored_amr, link_concepts
 from hopscope.core.systems.acp.inputs import Batch
@@ -26,9 +27,9 @@ BASELINE_QUESTIONS, PARSED_QUESTIONS = 200, 200
 
 def mhgrn(lab: Workspace, network) -> None:
     reasoner, store = lab.system("mhgrn", "none").reasoner, lab.tools.store()
-    variants = reasoner.read(lab.dev, reasoner.graphs(lab.dev))
-    reasoner.run(variants)
-    once, tenfold = (timed(lambda n=n: [reasoner.run(variants) for _ in range(n)]) for n in (1, 10))
+    variants = whole_variants(reasoner, lab.dev, reasoner.graphs(lab.dev))
+    reasoner.score(variants)
+    once, tenfold = (timed(lambda n=n: [reasoner.score(variants) for _ in range(n)]) for n in (1, 10))
     row(
         "MHGRN forward pass over dev; ten times dev",
         f"{once:.2f} s ({once / len(lab.dev) * 1000:.2f} ms a question); {tenfold:.1f} s",
@@ -56,7 +57,7 @@ def acp(lab: Workspace, network) -> None:
     reasoner, store = lab.system("acp", "none").reasoner, lab.tools.store()
     questions, settings = lab.dev[:BASELINE_QUESTIONS], reasoner.model.settings
     graphs = reasoner.graphs(questions)
-    variants = reasoner.read(questions, graphs)
+    variants = whole_variants(reasoner, questions, graphs)
     starts = [
         anchored_amr(q, store, g.penman, settings.anchors) for q, g in zip(questions, graphs, strict=True)
     ]

@@ -1,11 +1,10 @@
 """The one door to Hopscope's abilities, for the dashboard, the commands and notebooks alike."""
 
 import math
-import threading
-from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Sequence
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from hopscope.core.amr.released import find_parser
 from hopscope.core.analysis.imported_paths import explain_imported
@@ -17,39 +16,34 @@ from hopscope.core.contract.errors import InputError
 from hopscope.core.data.fields import Fields
 from hopscope.core.data.questions import read_questions
 from hopscope.core.data.sources import choose_data
-from hopscope.core.explain.case import Case, System
+from hopscope.core.explain.case import Case
 from hopscope.core.explain.contrast import Contrast, contrast
 from hopscope.core.explain.faithfulness import Faithfulness, measure_faithfulness
 from hopscope.core.knowledge.own_graph import OwnGraph
+from hopscope.core.models.additive import System, TextScorer
 from hopscope.core.models.checkpoints import load_model
 from hopscope.core.models.joint.scorer import TunedScorer
-from hopscope.core.models.reasoner import Reasoner, Tools
+from hopscope.core.models.network_reasoner import NetworkReasoner
+from hopscope.core.models.reasoner import Reasoner
 from hopscope.core.models.registry import (
     DEFAULT_MODEL,
     DEFAULT_TEXT_MODEL,
     DEFAULT_WEIGHT,
     TEXT_MODELS,
+    ModelName,
+    architecture,
     architectures,
-    find_checkpoint,
-    find_weights,
-    has_encoder,
     model_names,
-    model_title,
-    shipped_names,
-    text_model_names,
+    plugin_version,
+    resolve,
 )
-from hopscope.core.models.text import Flan, NoText, TextScorer
-from hopscope.core.runtime.cards import read_card
+from hopscope.core.models.text import Flan, NoText
+from hopscope.core.models.tools import Tools
+from hopscope.core.runtime.cards import checked_digest
 from hopscope.core.runtime.devices import choose_device
-from hopscope.core.runtime.files import CHECKPOINTS, file_digest
+from hopscope.core.runtime.files import file_digest
+from hopscope.core.systems import catalog
 
-if TYPE_CHECKING:
-    from hopscope.core.systems.comet.system import CompletionSystem
-    from hopscope.core.systems.prover.system import ProvingSystem
-    from hopscope.core.systems.rnnlogic.system import RuleSystem
-    from hopscope.core.systems.srlgrn.system import ReadingSystem
-
-Kept = TypeVar("Kept")
 Questions = Sequence[Question] | Path | str | None
 """Questions, a file of them, or None for the dev set."""
 
@@ -79,8 +73,6 @@ class Workspace:
                 raise InputError(f"{path} does not exist")
         own = OwnGraph(files[0], fields) if files[0] else None
         self.tools = Tools(self.data, choose_device(device), find_parser(parser), own, *files[1:])
-        self._kept: dict[tuple[object, ...], Any] = {}
-        self._lock = threading.RLock()
         self.case = lru_cache(maxsize=64)(Case.open)
 
     @cached_property
@@ -116,81 +108,54 @@ class Workspace:
             raise InputError(f"the weight must be 0 or more, not {weight}")
         if self.is_saved_run(model):
             raise InputError(f"{model!r} is a saved run, whose model cannot be run again")
-        model, text_model = _usual_name(model), _usual_name(text_model) if text_model else None
-        checkpoint = find_checkpoint(model)
-        tuned = self._tuned(checkpoint) if checkpoint and has_encoder(checkpoint) else None
-        text_model = text_model or (model if tuned else DEFAULT_TEXT_MODEL)
-        text = self.text_scorer(text_model)
-        weights = file_digest(checkpoint) if checkpoint and checkpoint.is_file() else None
-        title = "" if model in architectures() else model_title(Path(model).name.removesuffix(".safetensors"))
-        reasoner = self._keep(
-            ("model", model, weights, self.tools.store().version, self.tools.parser.version),
-            lambda: Reasoner(*load_model(model), self.tools, title, tuned),
-        )
+        text: TextScorer
+        name = resolve(model)
+        reasoner = self._reasoner(name)
+        if not text_model and name.has_encoder:
+            text_model, text = name.name, self._tuned(name)
+        else:
+            text_model, text = self._text(text_model or DEFAULT_TEXT_MODEL)
         if weight is None:
-            weight = 1.0 if text_model == "none" or text is tuned else DEFAULT_WEIGHT
-        return System(reasoner, text_model, text, weight)
-
-    def text_scorer(self, name: str) -> TextScorer:
-        if name in TEXT_MODELS:
-            source = TEXT_MODELS[name]
-            return self._keep(("text", name), lambda: Flan(source, self.tools.device) if source else NoText())
-        if name in saved_runs():
-            return self._keep(("text", file_digest(run_file(name))), lambda: SavedScores(name))
-        if name.endswith(".safetensors") or name in (*text_model_names(), *model_names()):
-            return self._tuned(find_weights(name))
-        raise InputError(
-            f"there is no text model {name!r}; choose from {', '.join([*text_model_names(), *saved_runs()])}"
-        )
+            weight = 1.0 if text_model == "none" or text is reasoner.own_text else DEFAULT_WEIGHT
+        return System(reasoner, text, text_model, weight)
 
     def has_scored(self, text_model: str, questions: Sequence[Question]) -> bool:
-        scorer = self.text_scorer(text_model)
-        return not isinstance(scorer, Flan | TunedScorer) or scorer.has_scored(questions)
+        return self._text(text_model)[1].has_scored(questions)
 
-    def _tuned(self, checkpoint: Path) -> TunedScorer:
-        read_card(checkpoint)
-        return self._keep(
-            ("text", file_digest(checkpoint)), lambda: TunedScorer(checkpoint, self.tools.device)
-        )
+    def _reasoner(self, name: ModelName) -> Reasoner:
+        tools, code = self.tools, plugin_version(name.architecture)
+        is_users_own = name.name not in architectures()
 
-    def reader(self, model: Path | str = "srlgrn") -> "ReadingSystem":
-        """SRLGRN, `srlgrn-no-graph`, or a checkpoint from `train srlgrn`."""
-        from hopscope.core.systems.srlgrn.system import ReadingSystem
+        def make() -> Reasoner:
+            if not is_users_own and issubclass(kind := architecture(name.name), Reasoner):
+                reasoner: Reasoner = kind(tools, code)
+                return reasoner
+            reasoner = NetworkReasoner(
+                *load_model(name), tools, self._tuned(name) if name.has_encoder else None
+            )
+            if is_users_own:
+                reasoner.title = name.title
+            return reasoner
 
-        path = CHECKPOINTS / f"{model}.safetensors" if model in ("srlgrn", "srlgrn-no-graph") else Path(model)
-        read_card(path)
-        return self._keep(("reader", file_digest(path)), lambda: ReadingSystem(path, self.tools))
+        return tools.keep((name, code, tools.store().version, tools.parser.version), make)
 
-    def rules(self, graph: Path | str = "family", checkpoint: Path | str | None = None) -> "RuleSystem":
-        """RNNLogic on a named graph, or on a file or folder of triples."""
-        from hopscope.core.systems.rnnlogic.knowledge import open_knowledge
-        from hopscope.core.systems.rnnlogic.system import RuleSystem
+    def _text(self, given: str) -> tuple[str, TextScorer]:
+        """With its name in the usual spelling."""
+        keep, usual = self.tools.keep, given.lower().removeprefix("google/")
+        if given in saved_runs():
+            return given, keep(("text", file_digest(run_file(given))), lambda: SavedScores(given))
+        if usual not in TEXT_MODELS:
+            name = resolve(given, "text model")
+            return name.name, self._tuned(name)
+        if source := TEXT_MODELS[usual]:
+            return usual, keep(("text", usual), lambda: Flan(source, self.tools.device))
+        return usual, keep(("text", usual), NoText)
 
-        knowledge = open_knowledge(graph, self.data, self.tools.store)
-        path = Path(checkpoint) if checkpoint else knowledge.rules_file(str(self.tools.device))
-        read_card(path)
-        return self._keep(
-            ("rules", knowledge.version, file_digest(path)), lambda: RuleSystem(knowledge, path)
-        )
-
-    def completer(self, checkpoint: Path | str | None = None) -> "CompletionSystem":
-        """COMET: the shipped models, or a checkpoint from `train comet`."""
-        from hopscope.core.systems.comet.system import CompletionSystem
-
-        path = Path(checkpoint) if checkpoint else None
-        if path:
-            read_card(path)
-        return self._keep(
-            ("completer", path and file_digest(path)), lambda: CompletionSystem(path, self.tools)
-        )
-
-    def prover(self, checkpoint: Path | str | None = None) -> "ProvingSystem":
-        """PRover, or a checkpoint from `train prover`."""
-        from hopscope.core.systems.prover.system import ProvingSystem
-
-        path = Path(checkpoint or CHECKPOINTS / "prover.safetensors")
-        read_card(path)
-        return self._keep(("prover", file_digest(path)), lambda: ProvingSystem(path, self.tools))
+    def _tuned(self, name: ModelName) -> TunedScorer:
+        if (checkpoint := name.checkpoint) is None:
+            raise InputError(f"the plug-in {name.name} has no text encoder")
+        key = "text", checked_digest(checkpoint)
+        return self.tools.keep(key, lambda: TunedScorer(checkpoint, self.tools.device))
 
     def is_saved_run(self, model: str) -> bool:
         return model in saved_runs() and model not in model_names()
@@ -285,21 +250,20 @@ class Workspace:
         imported.run = save_run(imported.run, name, overwrite)
         return imported
 
-    def _keep(self, key: tuple[object, ...], make: Callable[[], Kept]) -> Kept:
-        with self._lock:
-            if key not in self._kept:
-                self._kept[key] = make()
-            kept: Kept = self._kept[key]
-            return kept
+    if not TYPE_CHECKING:  # Or a checker would take any misspelt name for a method.
+
+        def __getattr__(self, name: str) -> Any:
+            """`reader`, `completer`, `rules` and `prover`: each opens the system whose spec names it."""
+            for system, spec in catalog.SPECS.items():
+                if spec.method == name:
+                    return partial(catalog.find(system, "system:open_system"), self.tools)
+            raise AttributeError(f"'Workspace' object has no attribute {name!r}")
+
+        def __dir__(self) -> list[str]:
+            return [*super().__dir__(), *(spec.method for spec in catalog.SPECS.values() if spec.method)]
 
 
 def covered(system: System, questions: list[Question]) -> list[Question]:
     if isinstance(system.text, SavedScores):
         return [question for question in questions if system.text.covers(question)] or questions
     return questions
-
-
-def _usual_name(name: str) -> str:
-    """A built-in name however it was typed; a user's own name as it is."""
-    usual = name.lower().removeprefix("google/")
-    return usual if usual in shipped_names() and name not in saved_runs() else name

@@ -5,8 +5,9 @@ from itertools import combinations, pairwise, product
 
 import networkx as nx
 
+from hopscope.core.knowledge.conceptnet import CONCEPTNET
 from hopscope.core.language.words import STOP_WORDS
-from hopscope.core.systems.acp.paths import MAX_PATH_EDGES, REVERSED
+from hopscope.core.systems.acp.paths import MAX_PATH_EDGES, Labels
 
 
 def conceptnet_network(store):
@@ -52,7 +53,9 @@ def label_paths(edges):
     """The label sequences of all shortest paths, by pair. An edge is (start, end, label)."""
     network = nx.MultiDiGraph()
     for start, end, label in edges:
-        network.add_edges_from([(start, end, {"label": label}), (end, start, {"label": label + REVERSED})])
+        network.add_edges_from(
+            [(start, end, {"label": label}), (end, start, {"label": label + Labels(CONCEPTNET).count})]
+        )
     found = {}
     for start in network:
         for end, routes in nx.single_source_all_shortest_paths(network, start):

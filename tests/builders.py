@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from hopscope.core import Question
+from hopscope.core.contract import Variant
 from hopscope.core.knowledge.store import open_store
-from hopscope.core.models.base import Variant
 from hopscope.core.models.features import featurise
 
 HOSTILE = "</script><img src=x onerror=alert(1)> ![a](http://127.0.0.1:9/a.png) $x$"

@@ -1,9 +1,7 @@
 """Parse questions into AMR through amrlib, a sentence at a time."""
 
 import re
-import threading
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -18,21 +16,26 @@ from hopscope.core.amr.weights import amrlib_folder
 from hopscope.core.contract.errors import InputError
 from hopscope.core.language.sentences import split_sentences
 from hopscope.core.runtime.cache import Shelf
+from hopscope.core.runtime.cached_model import CachedModel
 from hopscope.core.runtime.files import digest, file_digest
+from hopscope.core.runtime.hub import FLAN_SMALL
 
 RETRY_BEAMS, BATCH_SIZE = 4, 128
 _DECODING_VERSION = 2
 _OMISSIONS_VERSION = 1
 
 
-class Parser:
+class Parser(CachedModel[Any]):
     def __init__(self, checkpoint: Path, device: torch.device) -> None:
         """`checkpoint` is a file from `train parser`, or an amrlib model's folder."""
-        self.checkpoint, self.device = checkpoint, device
-        self.shelf = Shelf("parses", digest(_DECODING_VERSION, file_digest(checkpoint)))
+        shelf = Shelf("parses", digest(_DECODING_VERSION, file_digest(checkpoint)), is_seeded=True)
+        if checkpoint.is_dir():
+            super().__init__(shelf, device, [], sum(file.stat().st_size for file in checkpoint.iterdir()))
+        else:
+            super().__init__(shelf, device, [FLAN_SMALL])
+        self.checkpoint = checkpoint
         self.version = digest(self.shelf.version, _OMISSIONS_VERSION)
         """Of what `parse` gives. The shelf keeps graphs as decoded, so new rules need no new parse."""
-        self._lock = threading.Lock()
 
     def parse(self, texts: Sequence[str]) -> list[str]:
         """One PENMAN graph for each text. A sentence that fails is `(a / amr-empty)`."""
@@ -45,17 +48,16 @@ class Parser:
         ]
         return [graph if _is_valid(graph) else EMPTY for graph in joined]
 
-    @cached_property
-    def _amrlib(self) -> Any:
+    def load(self) -> Any:
         folder = self.checkpoint if self.checkpoint.is_dir() else amrlib_folder(self.checkpoint)
         return load_inference(folder, self.device, RETRY_BEAMS)
 
     def _parse_sentences(self, sentences: Sequence[str]) -> list[bytes]:
         """Greedy search first. Only what comes out malformed is worth a beam search."""
-        with self._lock:
-            graphs = [_best([text]) for text in greedy_search(self._amrlib, list(sentences))]
+        with self.loaded() as amrlib:
+            graphs = [_best([text]) for text in greedy_search(amrlib, list(sentences))]
             failed = [place for place, graph in enumerate(graphs) if graph is None]
-            beams = self._amrlib.parse_sents([sentences[place] for place in failed])
+            beams = amrlib.parse_sents([sentences[place] for place in failed])
         for number, place in enumerate(failed):
             graphs[place] = _best(beams[number * RETRY_BEAMS :][:RETRY_BEAMS])
         return [

@@ -6,7 +6,7 @@ import numpy as np
 
 from hopscope.core.contract import Question, Triple, plain
 from hopscope.core.knowledge.grounding import ground, whole_concepts
-from hopscope.core.models.reasoner import Tools
+from hopscope.core.models.tools import Tools
 
 MIN_LEAN = 0.05
 

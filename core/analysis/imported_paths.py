@@ -12,8 +12,8 @@ from hopscope.core.explain.case import path_sentence
 from hopscope.core.knowledge.grounding import ground
 from hopscope.core.knowledge.relations import RELATIONS
 from hopscope.core.knowledge.store import Store
-from hopscope.core.knowledge.subgraph import DEFAULT_NODE_CAP, choice_subgraphs, concept_node, grounded_graph
-from hopscope.core.models.reasoner import Tools
+from hopscope.core.knowledge.subgraph import DEFAULT_NODE_CAP, choice_subgraphs, grounded_graph
+from hopscope.core.models.tools import Tools
 
 PATHS_PER_CHOICE = 10
 ScoredPaths = dict[str, list[tuple[float, list[str]]]]
@@ -75,7 +75,7 @@ def _draw_paths(
     scores = Counter(score for score, _ in paths)
     edges = {edge.triple: edge for edge in graph.edges}
     for score, steps in paths:
-        first, last = concept_node(graph, steps[0]), concept_node(graph, steps[-1])
+        first, last = graph.concept_node(steps[0]), graph.concept_node(steps[-1])
         if not first.choices:
             first.side = "question"
         if choice.label not in last.choices:
@@ -89,7 +89,7 @@ def _draw_paths(
             edge = edges.setdefault(found.triple, found)
             edge.choices = tuple(dict.fromkeys((*(edge.choices or ()), choice.label)))
             attention[edge.triple] = attention.get(edge.triple, 0.0) + score
-            concept_node(graph, tail)
+            graph.concept_node(tail)
             chain.append(edge)
         choice.paths.append(
             Path(tuple(e.triple for e in chain), path_sentence(chain), score, None, scores[score] > 1)

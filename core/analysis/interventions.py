@@ -10,7 +10,8 @@ from dataclasses import asdict, dataclass
 
 from hopscope.core.analysis.facts import full_key
 from hopscope.core.contract import NO_EDITS, Edits, Question
-from hopscope.core.explain.case import Case, System
+from hopscope.core.explain.case import Case
+from hopscope.core.models.additive import System
 from hopscope.core.runtime.cache import Shelf
 from hopscope.core.runtime.files import digest
 
@@ -31,9 +32,7 @@ def try_interventions(system: System, wanted: Sequence[tuple[Question, Edits]]) 
             asdict((_try_cut if edits.remove else _try_restoring)(system, q, edits)) for q, edits in batch
         ]
 
-    shelf = Shelf(
-        "interventions", digest(2, system.reasoner.version, system.text.version, system.weight, RANDOM_DRAWS)
-    )
+    shelf = Shelf("interventions", digest(2, system.version))
     rows = shelf.get_json(
         wanted, lambda pair: full_key(pair[0]) + pair[1].to_json(), compute, "Trying interventions", 16
     )

@@ -13,13 +13,14 @@ from hopscope.core.arrays import Array
 from hopscope.core.contract import Question
 from hopscope.core.contract.errors import InputError
 from hopscope.core.data.cabinet import Cabinet
-from hopscope.core.explain.case import System
 from hopscope.core.measures.statistics import Estimate, rate_estimate
+from hopscope.core.models.additive import System
 from hopscope.core.models.reasoner import CONTROLS
 from hopscope.core.models.registry import TEXT_MODELS, model_names, model_title
-from hopscope.core.models.scores import best, combine
+from hopscope.core.models.scores import best, softmax
 from hopscope.core.models.titles import system_title, text_title
 from hopscope.core.runtime.files import digest
+from hopscope.core.runtime.hub import HubModel
 from hopscope.core.runtime.lazy import lazy
 
 FORMAT = 2
@@ -81,21 +82,14 @@ class Run:
 
 
 def evaluate(system: System, questions: Sequence[Question], control: str | None = None) -> Run:
-    reasoner = system.reasoner
-    outcomes = []
-    for question, graph, text in zip(
-        questions, reasoner.scores(questions, control), system.text.score(questions), strict=True
-    ):
-        probabilities = combine(text, graph, system.weight)
-        text_scores = None if system.text_model == "none" else text.tolist()
+    reasoner, outcomes = system.reasoner, []
+    for question, scores in zip(questions, system.score_questions(questions, control), strict=True):
+        probabilities = softmax(scores.total)
+        text, graph = (None if term is None else term.tolist() for term in (scores.text, scores.graph))
+        if system.text_model == "none":
+            text = None
         outcomes.append(
-            Outcome(
-                question,
-                question.labels[best(probabilities)],
-                probabilities.tolist(),
-                text_scores,
-                graph.tolist(),
-            )
+            Outcome(question, question.labels[best(probabilities)], probabilities.tolist(), text, graph)
         )
     settings = {
         "model": reasoner.title,
@@ -104,7 +98,7 @@ def evaluate(system: System, questions: Sequence[Question], control: str | None 
         "control": control,
     }
     hashes = {"text_version": system.text.version, "questions": digest([q.model_input for q in questions])}
-    text_model = None if system.text is reasoner.tuned else system.text_model
+    text_model = None if system.text is reasoner.own_text else system.text_model
     name = system_title(reasoner.title, text_model, system.weight)
     if control:
         name += f", {CONTROLS[control].lower()}"
@@ -166,11 +160,16 @@ def _scores_of(rows: list[dict[str, Any]]) -> dict[str, list[float]]:
 class SavedScores:
     """A saved run's probabilities, serving as the text term."""
 
+    hub_models: Sequence[HubModel] = ()
+
     def __init__(self, name: str) -> None:
         self.name, self._scores = name, _scores_of(_read(name)[0])
         if not self._scores:
             raise InputError(f"{name!r} has labels but no per-choice scores, so it cannot be the text term")
         self.version = digest(self._scores)
+
+    def has_scored(self, questions: Sequence[Question]) -> bool:
+        return True
 
     def covers(self, question: Question) -> bool:
         return digest(question.model_input) in self._scores

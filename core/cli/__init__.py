@@ -4,11 +4,12 @@ import gc
 import io
 import json
 import os
-import pkgutil
 import sys
 from collections.abc import Sequence
 
 from hopscope.core.cli.arguments import build_parser
+from hopscope.core.cli.inputs import read_inputs
+from hopscope.core.cli.terminal import showing_progress, with_readings
 from hopscope.core.contract.errors import HopscopeError, InputError
 
 
@@ -17,17 +18,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Piped on Windows, it cannot encode a minus sign.
+    given = sys.argv[1:] if arguments is None else arguments
     try:
-        options = build_parser().parse_args(arguments)
-        from hopscope.core.cli.inputs import read_inputs
-        from hopscope.core.cli.terminal import showing_progress
-
+        options = build_parser(given).parse_args(given)
         read_inputs(options)
-        # Commands are named, not imported, so that each loads only what it needs.
-        command = pkgutil.resolve_name(f"hopscope.core.{options.command}")
         with showing_progress():
-            result = command(options)
+            result = options.run(options)
         if result is not None:
+            result = with_readings(result, options.readings)
             print(json.dumps(result.data) if options.json else result.text, flush=True)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,19 +1,29 @@
 """`evaluate`, `errors`, `faithfulness` and `import`."""
 
-from argparse import Namespace
-from typing import Any
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from hopscope.core.analysis.runs import Run, save_run
-from hopscope.core.cli.terminal import Result, notify, open_workspace
+from hopscope.core.cli.options import (
+    Command,
+    Result,
+    add_checkpoint,
+    add_questions,
+    add_system,
+)
+from hopscope.core.cli.terminal import notify, open_workspace
 from hopscope.core.contract.errors import InputError
 from hopscope.core.data.tables import to_csv
 from hopscope.core.explain.faithfulness import ORDERS, Faithfulness, correlation_sentence, headline
 from hopscope.core.measures.statistics import rate_text
 from hopscope.core.runtime.files import checked_name, replacing
-from hopscope.core.workspace import Workspace
+
+if TYPE_CHECKING:
+    from hopscope.core.workspace import Workspace
 
 
-def _summary(run: Run, workspace: Workspace, options: Namespace) -> Result:
+def _summary(run: Run, workspace: "Workspace", options: Namespace) -> Result:
     accuracy, is_sample = run.accuracy, workspace.data.is_sample and not options.questions
     text = f"{run.name}: {len(run.outcomes):,} questions, with no answers to score them against."
     if accuracy:
@@ -35,6 +45,14 @@ def _summary(run: Run, workspace: Workspace, options: Namespace) -> Result:
     return Result(text, data)
 
 
+def _evaluate_options(parser: ArgumentParser) -> None:
+    add_system(parser)
+    add_checkpoint(parser)
+    parser.add_argument("--control", choices=["no-edges", "shuffled", "relations-shuffled", "no-direct"])
+    parser.add_argument("--save", metavar="NAME", help="keep the run under this name")
+    parser.add_argument("--overwrite", action="store_true", help="replace a run of that name")
+
+
 def evaluate(options: Namespace) -> Result:
     workspace = open_workspace(options)
     name = options.save and checked_name(options.save)
@@ -44,6 +62,11 @@ def evaluate(options: Namespace) -> Result:
         notify(f"The saved run covers {len(run.outcomes):,} of the {len(questions):,} questions.")
     text, data = _summary(save_run(run, name, options.overwrite) if name else run, workspace, options)
     return Result(text, data | {"predictions": run.predictions})
+
+
+def _errors_options(parser: ArgumentParser) -> None:
+    add_system(parser)
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="write them to a CSV file too")
 
 
 def errors(options: Namespace) -> Result:
@@ -80,6 +103,11 @@ def errors(options: Namespace) -> Result:
     return Result("\n".join(lines), data | {"errors": found, "cause_counts": counts})
 
 
+def _faithfulness_options(parser: ArgumentParser) -> None:
+    add_system(parser, "none")
+    add_checkpoint(parser)
+
+
 def faithfulness(options: Namespace) -> Result:
     measured = open_workspace(options).faithfulness(
         options.model, options.text_model, options.questions, options.weight
@@ -99,6 +127,15 @@ def faithfulness_result(measured: Faithfulness) -> Result:
     return Result(" ".join([*headline(measured), correlation_sentence(measured)]), data)
 
 
+def _import_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "file", type=Path, metavar="FILE", help="answers or scores by question id, or an evaluation log"
+    )
+    parser.add_argument("--name", required=True, help="use it later as --model NAME or --text-model NAME")
+    parser.add_argument("--overwrite", action="store_true", help="replace a run of that name")
+    add_questions(parser)
+
+
 def import_predictions(options: Namespace) -> Result:
     checked_name(options.name)
     workspace = open_workspace(options)
@@ -112,3 +149,11 @@ def import_predictions(options: Namespace) -> Result:
     if options.json:
         notify("\n".join(lines))
     return Result("\n".join([text, *lines]), data | {"fields": imported.fields})
+
+
+COMMANDS = (
+    Command("evaluate", "measure accuracy", evaluate, _evaluate_options),
+    Command("errors", "list the wrong answers and their causes", errors, _errors_options),
+    Command("faithfulness", "test attention by cutting edges", faithfulness, _faithfulness_options),
+    Command("import", "read another model's predictions", import_predictions, _import_options),
+)

@@ -1,10 +1,17 @@
 """`explain` and `export`."""
 
-from argparse import Namespace
-from dataclasses import asdict
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING
 
 from hopscope.core.amr.propbank import find_senses
-from hopscope.core.cli.terminal import Result, notify, open_workspace
+from hopscope.core.cli.options import (
+    Command,
+    Result,
+    add_case,
+    add_output,
+)
+from hopscope.core.cli.terminal import notify, open_workspace
 from hopscope.core.contract import Explanation, Question
 from hopscope.core.contract.errors import InputError
 from hopscope.core.explain.contrast import contrast_sentence
@@ -13,17 +20,19 @@ from hopscope.core.explain.verdict import percent, points, verdict
 from hopscope.core.knowledge.relations import as_fact
 from hopscope.core.language.masking import revealed
 from hopscope.core.runtime.files import replacing
-from hopscope.core.workspace import Workspace
+
+if TYPE_CHECKING:
+    from hopscope.core.workspace import Workspace
 
 LISTED = 5
 
 
-def _question(workspace: Workspace, options: Namespace) -> Question:
+def _question(workspace: "Workspace", options: Namespace) -> Question:
     asked: Question | None = options.asked
     return asked or workspace.question(options.id, options.questions)
 
 
-def explanation_for(options: Namespace) -> tuple[Workspace, Explanation]:
+def explanation_for(options: Namespace) -> tuple["Workspace", Explanation]:
     workspace, edits = open_workspace(options), options.edits
     question = _question(workspace, options)
     explanation = workspace.explain(question, options.model, options.text_model, edits, options.weight)
@@ -43,6 +52,11 @@ def explanation_for(options: Namespace) -> tuple[Workspace, Explanation]:
     return workspace, explanation
 
 
+def _explain_options(parser: ArgumentParser) -> None:
+    add_case(parser)
+    parser.add_argument("--against", metavar="LABEL", help="find the fewest cuts that put this choice ahead")
+
+
 def explain(options: Namespace) -> Result:
     workspace, explanation = explanation_for(options)
     lines, data = describe(explanation), asdict(explanation) | {"verdict": " ".join(verdict(explanation))}
@@ -60,14 +74,24 @@ def explain(options: Namespace) -> Result:
     return Result("\n".join(lines), data)
 
 
+def _export_options(parser: ArgumentParser) -> None:
+    add_case(parser)
+    add_output(parser, required=True)
+    parser.add_argument(
+        "--stage", default="attention", help="amr, expansion, pruned, subgraph, attention or paths"
+    )
+    parser.add_argument(
+        "--width", choices=["attention", "effect"], default="attention", help="what sets edge width"
+    )
+    parser.add_argument("--reveal", action="store_true", help="do not mask offensive words")
+
+
 def export(options: Namespace) -> Result:
     from hopscope.core.export.files import export_format, export_scene
     from hopscope.core.picture.view import View
     from hopscope.core.tours.steps import Step, step_scene
 
     kind = export_format(options.output)
-    if not options.output.parent.is_dir():
-        raise InputError(f"the folder {options.output.parent} does not exist")
     workspace, explanation = explanation_for(options)
     if options.stage not in (*explanation.stages, "attention"):
         raise InputError(
@@ -120,3 +144,9 @@ def describe(explanation: Explanation) -> list[str]:
             f"  {'' if a is None else percent(a):>4} {points(e):>6}  {text}" for a, e, text in rows[:LISTED]
         ]
     return lines
+
+
+COMMANDS = (
+    Command("explain", "explain one answer, with or without edits", explain, _explain_options),
+    Command("export", "write an explanation as .html, .svg, .png, .pdf or .json", export, _export_options),
+)

@@ -1,20 +1,38 @@
 """`fetch-data`."""
 
-import pkgutil
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
-from hopscope.core.cli.arguments import DATA_TO_FETCH
-from hopscope.core.cli.terminal import Result, notify
+from hopscope.core.cli.options import Command, Result
+from hopscope.core.cli.terminal import notify
 from hopscope.core.data.downloads import download_all, megabytes
 from hopscope.core.data.sources import download_folder
+from hopscope.core.systems import catalog
+
+_SOURCES = {
+    name: (system, target)
+    for system, spec in catalog.SPECS.items()
+    for name, target in spec.downloads.items()
+}
+_ROLES = "srl"
+
+
+def _fetch_options(parser: ArgumentParser) -> None:
+    parser.add_argument("name", type=str.lower, choices=[*_SOURCES, _ROLES])
 
 
 def fetch_data(options: Namespace) -> Result:
-    source = pkgutil.resolve_name(f"hopscope.core.{DATA_TO_FETCH[options.name]}")
-    if callable(source):
-        source()
+    if options.name == _ROLES:
+        from hopscope.core.roles.download import download_roles
+
+        download_roles()
     else:
+        source = catalog.find(*_SOURCES[options.name])
         notify(f"{options.name} is {megabytes(sum(item.size for item in source))}.")
         download_all(source)
     folder = download_folder().path / options.name.removesuffix("-train")
     return Result(f"The data is in {folder}.", {"output": str(folder)})
+
+
+COMMANDS = (
+    Command("fetch-data", "download the data of one of the other models", fetch_data, _fetch_options),
+)

@@ -62,14 +62,13 @@ def _share_fields(options: Namespace, is_handed_over: bool) -> dict[str, str]:
 
     On `import` a role that both have is the predictions', and the questions' is as in `question-id`.
     """
-    is_rules = "rnnlogic" in (options.command + getattr(options, "model", "")).lower()
+    # For a system with a task of its own, `--dataset` may name a file of triples.
+    has_graph = options.graph or (is_handed_over and options.dataset)
     has_questions = getattr(options, "questions", None) and not is_handed_over
-    for_predictions = (
-        [*PREDICTION_ROLES, VALUES, PART] if options.command.endswith("import_predictions") else []
-    )
+    for_predictions = [*PREDICTION_ROLES, VALUES, PART] if options.command == "import" else []
     for_questions = [*QUESTION_ROLES, VALUES, PART] if has_questions else []
     for_questions = [_PREFIX + role if role in for_predictions else role for role in for_questions]
-    for_graph = [*TRIPLE_ROLES, PART] if options.graph or is_rules else []
+    for_graph = [*TRIPLE_ROLES, PART] if has_graph else []
     for_graph = [role for role in for_graph if role not in (*for_predictions, *for_questions)]
     roles = [*for_predictions, *for_questions, *for_graph]
     if options.field and not roles:

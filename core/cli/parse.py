@@ -1,15 +1,23 @@
 """`parse`, `fetch-parser` and `train parser`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
 from hopscope.core.amr.released import NAME, RELEASE, download_parser
-from hopscope.core.cli.tasks import StateFor
-from hopscope.core.cli.terminal import Result, open_workspace
+from hopscope.core.cli.options import (
+    Command,
+    Result,
+    StateFor,
+)
+from hopscope.core.cli.terminal import open_workspace
 from hopscope.core.contract.errors import InputError
 from hopscope.core.contract.question import check_question_text
 from hopscope.core.data.text_files import at_line, read_text
+
+
+def _parse_options(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
 
 
 def parse(options: Namespace) -> Result:
@@ -48,3 +56,9 @@ def train(options: Namespace, changes: dict[str, Any], output: Path, state_for: 
     state = state_for(["parser", steps, str(workspace.data.path)])
     train_parser(workspace.data.path, output, state, workspace.tools.device, steps)
     return Result(f"Trained the parser. Use it with --parser {output}", {"output": str(output)})
+
+
+COMMANDS = (
+    Command("parse", "parse a question a line into AMR", parse, _parse_options),
+    Command("fetch-parser", "download amrlib's released AMR parser", fetch_parser),
+)

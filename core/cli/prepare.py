@@ -1,11 +1,20 @@
 """`prepare` and `seed`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
-from hopscope.core.cli.terminal import Result, notify, open_workspace
+from hopscope.core.cli.options import (
+    Command,
+    Result,
+)
+from hopscope.core.cli.terminal import notify, open_workspace
 from hopscope.core.contract.errors import DownloadError, InputError
 from hopscope.core.data.downloads import OFFICIAL_TITLES, megabytes
 from hopscope.core.prepare.first_run import download_extras, download_needed, download_size, prepare_runs
+
+
+def _prepare_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--download", action="store_true", help="fetch the official data first")
 
 
 def prepare(options: Namespace) -> Result:
@@ -30,8 +39,20 @@ def prepare(options: Namespace) -> Result:
     )
 
 
+def _seed_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--output", type=Path, metavar="DIR", required=True)
+
+
 def seed(options: Namespace) -> Result:
     from hopscope.core.prepare.seed import write_seed
 
     write_seed(open_workspace(options), options.output)
     return Result(f"Wrote the seed to {options.output}.", {"output": str(options.output)})
+
+
+COMMANDS = (
+    Command(
+        "prepare", "build the ConceptNet store and run the models on the dev set", prepare, _prepare_options
+    ),
+    Command("seed", "compute the cache seed that ships in assets/seed", seed, _seed_options),
+)

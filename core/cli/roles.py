@@ -4,14 +4,10 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from hopscope.core.cli.tasks import StateFor
-from hopscope.core.cli.terminal import Result
+from hopscope.core.cli.options import Result, StateFor
 from hopscope.core.contract.errors import InputError
 from hopscope.core.data.sources import choose_data
 from hopscope.core.roles.corpus import read_annotated, read_split
-from hopscope.core.roles.evaluate import evaluate_tagger
-from hopscope.core.roles.tagger import CHECKPOINT, RoleTagger
-from hopscope.core.runtime.devices import choose_device
 
 _TITLES = {
     "gold_predicates": "Arguments, given the predicates",
@@ -21,6 +17,10 @@ _TITLES = {
 
 
 def evaluate(options: Namespace) -> Result:
+    from hopscope.core.roles.evaluate import evaluate_tagger
+    from hopscope.core.roles.tagger import CHECKPOINT, RoleTagger
+    from hopscope.core.runtime.devices import choose_device
+
     given = options.questions
     sentences = read_annotated(given) if given else read_split(choose_data(options.data), "test")
     tagger = RoleTagger(options.checkpoint or CHECKPOINT, choose_device(options.device))
@@ -37,7 +37,10 @@ def evaluate(options: Namespace) -> Result:
 
 
 def train(options: Namespace, changes: dict[str, Any], output: Path, state_for: StateFor) -> Result:
+    from hopscope.core.roles.evaluate import evaluate_tagger
+    from hopscope.core.roles.tagger import RoleTagger
     from hopscope.core.roles.train import EPOCHS, train_tagger
+    from hopscope.core.runtime.devices import choose_device
 
     epochs = changes.pop("epochs", EPOCHS)
     if changes or type(epochs) is not int or epochs < 1:

@@ -5,17 +5,38 @@ import os
 import socket
 import sys
 import tomllib
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from hopscope.core.cli.arguments import WORKSPACE_OPTIONS
+from hopscope.core.cli.options import WORKSPACE_OPTIONS
 from hopscope.core.contract.errors import InputError
 from hopscope.core.data.sources import choose_data
 from hopscope.core.runtime.files import ROOT
 from hopscope.core.runtime.preload import import_ahead
 
 MAX_UPLOAD_MEGABYTES = 200
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, help="default: 8501, or the next that is free")
+    parser.add_argument(
+        "--host", default="127.0.0.1", help="default: 127.0.0.1; beyond loopback, visitors only read"
+    )
+    parser.add_argument(
+        "--allow-writes", action="store_true", help="let visitors beyond loopback store and download"
+    )
+    parser.add_argument(
+        "--read-only", action="store_true", help="read-only on loopback too, as behind a proxy"
+    )
+    parser.add_argument(
+        "--allow-host",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a name under which a proxy serves the writable dashboard",
+    )
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
 
 
 def is_loopback(host: str) -> bool:

@@ -5,12 +5,12 @@ import time
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.progress import Progress, TaskID
 
-from hopscope.core.cli.arguments import WORKSPACE_OPTIONS
+from hopscope.core.cli.options import WORKSPACE_OPTIONS, Result
 from hopscope.core.data.fields import Reading
 from hopscope.core.data.sources import remember
 from hopscope.core.runtime.progress import listening
@@ -19,11 +19,6 @@ if TYPE_CHECKING:
     from hopscope.core.workspace import Workspace
 
 _SECONDS_BETWEEN_LOG_LINES = 2
-
-
-class Result(NamedTuple):
-    text: str
-    data: Any
 
 
 def notify(message: str) -> None:

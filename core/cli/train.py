@@ -1,39 +1,52 @@
 """`train`. A run that is stopped resumes when the same command is given again."""
 
 import json
-import pkgutil
-from argparse import Namespace
-from collections.abc import Sequence
-from dataclasses import asdict
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-import torch
-
-from hopscope.core.cli.tasks import StateFor
-from hopscope.core.cli.terminal import Result, open_workspace
-from hopscope.core.contract import Question
+from hopscope.core.cli.options import (
+    Command,
+    Result,
+)
+from hopscope.core.cli.tasks import TASKS, TOOLS
 from hopscope.core.contract.errors import InputError
-from hopscope.core.data.splits import training_split
-from hopscope.core.models.base import Settings
-from hopscope.core.models.checkpoints import new_model, save_model
-from hopscope.core.models.joint.recipe import set_up
-from hopscope.core.models.joint.train import train_jointly
-from hopscope.core.models.reasoner import Reasoner, Tools
 from hopscope.core.models.registry import (
-    BASELINE,
-    TASKS,
     TEXT_ALONE,
     architectures,
-    code_version,
-    find_weights,
     shipped_names,
     trained_checkpoint,
 )
-from hopscope.core.models.train import read_examples, train_model
-from hopscope.core.runtime.devices import choose_device, enough_memory
-from hopscope.core.runtime.files import cache_folder, checked_name, digest, file_digest
-from hopscope.core.runtime.fit import join_processes, leave_unless_main
+from hopscope.core.runtime.files import cache_folder, checked_name, digest
+from hopscope.core.systems.catalog import SPECS
+
+
+def _train_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "model",
+        metavar="MODEL",
+        help=f"{', '.join([*SPECS, *TOOLS])}, a plug-in, or text (with --recipe joint)",
+    )
+    parser.add_argument(
+        "--recipe",
+        choices=["frozen", "joint"],
+        default="frozen",
+        help="frozen (default) trains the graph model alone; joint fine-tunes --encoder with it",
+    )
+    parser.add_argument("--encoder", metavar="NAME", help="any Hugging Face encoder, or its folder")
+    parser.add_argument(
+        "--start",
+        action="append",
+        default=[],
+        metavar="FILE_OR_NAME",
+        help="a checkpoint to start from; may repeat",
+    )
+    parser.add_argument("--name", help="use it later as --model NAME (default: MODEL-local)")
+    parser.add_argument("--output", type=Path, metavar="FILE", help="write the weights here instead")
+    parser.add_argument("--overwrite", action="store_true", help="replace existing weights")
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="KEY=VALUE", help="change a setting; may repeat"
+    )
 
 
 def train(options: Namespace) -> Result:
@@ -46,7 +59,7 @@ def train(options: Namespace) -> Result:
     name = checked_name(options.name or f"{kind}-local")
     if name.lower() in shipped_names():
         raise InputError(f"{name!r} is a built-in model's name; choose another")
-    output = options.output or trained_checkpoint(name, kind)
+    output = options.output or trained_checkpoint(name, TASKS[kind].weights if kind in TASKS else "")
     if output.suffix != ".safetensors":
         raise InputError(f"{output} must end in .safetensors")
     if output.exists() and not options.overwrite:
@@ -57,88 +70,16 @@ def train(options: Namespace) -> Result:
         states.append(cache_folder() / "training" / f"{digest(run)}.pt")
         return states[-1]
 
-    is_task = kind in TASKS and not is_joint
-    trainer = pkgutil.resolve_name(f"hopscope.core.{TASKS[kind].module}:train") if is_task else _train_choices
+    from hopscope.core.cli import train_choices
+    from hopscope.core.runtime.devices import choose_device, enough_memory
+
+    module = TASKS[kind].module() if kind in TASKS and not is_joint else train_choices
     with enough_memory(choose_device(options.device)):
-        result: Result = trainer(options, changes, output, state_for)
+        result: Result = module.train(options, changes, output, state_for)
     for state in states:
         for stage in state.parent.glob(f"{state.stem}.*"):
             stage.unlink()
     return result
-
-
-def _train_choices(options: Namespace, changes: dict[str, Any], output: Path, state_for: StateFor) -> Result:
-    kind, is_joint = options.model.lower(), options.recipe == "joint"
-    if not is_joint:
-        new_model(kind, changes)  # A mistyped setting is refused before any data is read.
-    workspace = open_workspace(options)
-    join_processes(workspace.tools.device)
-    training, tuning = training_split(workspace.data)
-    torch.manual_seed(_seed(changes))
-    if is_joint:
-        settings = _train_jointly(options, changes, workspace.tools, training, output, state_for)
-    else:
-        settings = _train_frozen(kind, changes, workspace.tools, training, output, state_for)
-
-    if kind == TEXT_ALONE:
-        flag, system = "--text-model", (BASELINE, str(output), 0.0)
-    else:
-        flag, system = "--model", (str(output), str(output) if is_joint else "none", 1.0)
-    estimate = workspace.evaluate(*system[:2], tuning, weight=system[2]).accuracy if tuning else None
-    tuned = estimate.value if estimate else None
-    figure = "" if tuned is None else f" It gets {tuned:.1%} of the {len(tuning):,} tuning questions."
-    return Result(
-        f"Trained on {len(training):,} questions.{figure} Use it with {flag} {options.output or output.stem}",
-        {"output": str(output), "n": len(training), "tuning_accuracy": tuned, "settings": asdict(settings)},
-    )
-
-
-def _seed(changes: dict[str, Any]) -> int:
-    seed = changes.get("seed", Settings.seed)
-    if not isinstance(seed, int) or not 0 <= seed < 2**31:
-        raise InputError("the seed must be a whole number from 0 to 2,147,483,647")
-    return seed
-
-
-def _train_frozen(
-    kind: str,
-    changes: dict[str, Any],
-    tools: Tools,
-    questions: Sequence[Question],
-    output: Path,
-    state_for: StateFor,
-) -> Settings:
-    model = new_model(kind, changes)
-    reasoner = Reasoner(model, code_version(kind), tools)
-    state = state_for([kind, asdict(model.settings), reasoner.version, _content(questions)])
-    train_model(model, read_examples(reasoner, questions), state)
-    leave_unless_main(tools.device)
-    save_model(model, kind, output)
-    return model.settings
-
-
-def _train_jointly(
-    options: Namespace,
-    changes: dict[str, Any],
-    tools: Tools,
-    questions: Sequence[Question],
-    output: Path,
-    state_for: StateFor,
-) -> Settings:
-    kind, starts = options.model.lower(), [find_weights(name) for name in options.start]
-    encoder, model, settings = set_up(kind, options.encoder, changes, starts)
-    reasoner = Reasoner(model, code_version(kind), tools) if model else None
-    run = kind, asdict(settings), asdict(encoder.settings), reasoner.version if reasoner else None
-    state = state_for([*run, [file_digest(path) for path in starts], _content(questions)])
-    variants = [variant for variant, _ in read_examples(reasoner, questions)] if reasoner else []
-    train_jointly(encoder.to(tools.device), model, settings, questions, variants, state)
-    leave_unless_main(tools.device)
-    save_model(model, kind, output, encoder)
-    return settings
-
-
-def _content(questions: Sequence[Question]) -> list[object]:
-    return [(question.model_input, question.answer) for question in questions]
 
 
 def _setting(text: str) -> tuple[str, Any]:
@@ -149,3 +90,6 @@ def _setting(text: str) -> tuple[str, Any]:
         return key.replace("-", "_"), json.loads(value.lower())
     except ValueError:
         return key.replace("-", "_"), value
+
+
+COMMANDS = (Command("train", "train a model", train, _train_options),)

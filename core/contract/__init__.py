@@ -15,6 +15,7 @@ from hopscope.core.contract.graph import (
     plain,
 )
 from hopscope.core.contract.question import LABELS, Choice, Paragraph, Question
+from hopscope.core.contract.scorer import HeatMap, Offers, Scorer, Scores, Trace, Variant, Walk
 
 __all__ = [
     "LABELS",
@@ -27,14 +28,21 @@ __all__ = [
     "Explanation",
     "Generation",
     "Graph",
+    "HeatMap",
     "Mark",
     "Node",
+    "Offers",
     "Paragraph",
     "Path",
     "Question",
+    "Scorer",
+    "Scores",
     "Sentence",
     "Tie",
+    "Trace",
     "Triple",
+    "Variant",
+    "Walk",
     "concept_name",
     "plain",
 ]

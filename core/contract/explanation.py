@@ -2,10 +2,9 @@
 
 import json
 import os
-import pkgutil
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
-from typing import Any, Self
+from typing import Self
 
 from hopscope.core.contract.edits import NO_EDITS, Edits
 from hopscope.core.contract.errors import InputError
@@ -14,11 +13,6 @@ from hopscope.core.contract.proof import ProofGraph
 from hopscope.core.contract.question import Question
 
 FORMAT = 1
-
-
-def _drawing(name: str) -> Any:
-    """Looked up by name, as the contract lies beneath the code that draws it."""
-    return pkgutil.resolve_name(f"hopscope.core.export.files:{name}")
 
 
 @dataclass(slots=True)
@@ -142,10 +136,14 @@ class Explanation:
 
     def save(self, path: os.PathLike[str] | str) -> None:
         """Write `.html`, `.svg`, `.png`, `.pdf` or `.json`."""
-        _drawing("save_explanation")(self, path)
+        from hopscope.core.export.files import save_explanation
+
+        save_explanation(self, path)
 
     def _repr_html_(self) -> str:
-        return str(_drawing("notebook_html")(self))
+        from hopscope.core.export.files import notebook_html
+
+        return str(notebook_html(self))
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

@@ -150,6 +150,19 @@ class Graph:
     focus: str | None = None
     """The question's concept that links to most choices."""
 
+    def concept_node(self, concept: str) -> Node:
+        """The node of this name, added if it is new."""
+        if concept not in self.nodes:
+            spans = tuple([(start, end) for start, end, name in self.mentions if name == concept])
+            choices = tuple([label for label, concepts in self.concepts.items() if concept in concepts])
+            self.nodes[concept] = Node(concept, "concept", "answer" if choices else "between", spans, choices)
+        return self.nodes[concept]
+
+    def add(self, triple: Triple) -> None:
+        """A user's triple, for every choice."""
+        head, tail = self.concept_node(triple.head), self.concept_node(triple.tail)
+        self.edges.append(Edge(triple, head.id, tail.id, "user"))
+
     def sentence_edge(self, triple: Triple, sentence: Sentence, document: str) -> Edge:
         """An edge for a sentence of running text, to be listed in `edges` or `omitted`.
 

@@ -4,6 +4,7 @@
 'desert'
 """
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -65,6 +66,10 @@ class Question:
     def model_input(self) -> list[str]:
         """All that a model may read, and so all that a cached result depends on."""
         return [self.text, *(choice.text for choice in self.choices)]
+
+    def key(self) -> str:
+        """For caches."""
+        return json.dumps([*self.model_input, *([p.title, *p.sentences] for p in self.context)])
 
     def choice(self, label: str) -> Choice:
         return self.choices[self.labels.index(label)]

@@ -8,7 +8,7 @@ from hopscope.core.arrays import Array
 from hopscope.core.contract import Question, Triple
 from hopscope.core.explain.case import Case, Cut
 from hopscope.core.explain.verdict import percent
-from hopscope.core.models.scores import best, combine
+from hopscope.core.models.scores import best
 
 MAX_ROUNDS = 12
 _CANDIDATE_EDGES = 20
@@ -39,32 +39,36 @@ class Contrast:
 
 
 def contrast(case: Case, first: str, second: str) -> Contrast:
-    labels, weight = case.question.labels, case.system.weight
-    singles = case.graph_scores([(), *((index,) for index in case.kept)])
-    totals = case.text_scores + weight * singles[0]
+    labels = case.question.labels
+    # A third of the runs try single edges, and the rest search.
+    tried = case.kept if 3 * len(case.kept) <= case.affordable_runs else case.ranked_edges
+    tried = tried[: max(1, case.affordable_runs // 3)]
+    whole, *singles = case.scores([(), *((index,) for index in tried)])
     leader, rival = sorted(
-        (labels.index(first), labels.index(second)), key=lambda c: (-round(totals[c], 6), c)
+        (labels.index(first), labels.index(second)), key=lambda c: (-whole.total.round(6)[c], c)
     )
-    text_lead = float(case.text_scores[leader] - case.text_scores[rival])
+    text_lead = 0.0 if whole.text is None else float(whole.text[leader] - whole.text[rival])
+    whole_lead, runs_left = float(whole.total[leader] - whole.total[rival]), case.affordable_runs - len(tried)
 
     def leads(cuts: list[Cut]) -> Array:
-        scores = case.graph_scores(cuts)
-        lead: Array = text_lead + weight * (scores[:, leader] - scores[:, rival])
+        nonlocal runs_left
+        runs_left -= len(cuts)
+        totals = case.totals(cuts)
+        lead: Array = totals[:, leader] - totals[:, rival]
         return lead
 
-    graph_leads = weight * (singles[:, leader] - singles[:, rival])
-    shares = graph_leads[0] - graph_leads[1:]
-    helpful = [case.kept[place] for place in np.argsort(-shares, kind="stable")[:_CANDIDATE_EDGES]]
+    shares = whole_lead - np.array([scores.total[leader] - scores.total[rival] for scores in singles])
+    helpful = [tried[place] for place in np.argsort(-shares, kind="stable")[:_CANDIDATE_EDGES]]
     # Parallel paths hide each other, so cutting a choice's node whole is a move too.
     nodes = [
         edges for node, edges in case.edges_at.items() if labels[leader] in case.graph.nodes[node].choices
     ]
     moves = [*({index} for index in helpful), *map(set, nodes)]
     cut: set[int] = set()
-    lead = text_lead + graph_leads[0]
+    lead = whole_lead
     for _ in range(MAX_ROUNDS):
         moves = [move - cut for move in moves if move - cut]
-        if lead < -_MIN_GAIN or not moves:
+        if lead < -_MIN_GAIN or not moves or runs_left <= 0:
             break
         after, sizes = leads([cut | move for move in moves]), np.array([len(move) for move in moves])
         finishing = (after < -_MIN_GAIN) & (sizes == 1)
@@ -73,14 +77,14 @@ def contrast(case: Case, first: str, second: str) -> Contrast:
             break
         cut, lead = cut | moves[pick], after[pick]
     found, lowest = lead < -_MIN_GAIN, lead - text_lead
-    while found and len(cut) > 1:
+    while found and 1 < len(cut) <= runs_left:
         spared = sorted(cut)
         after = leads([cut - {index} for index in spared])
         if after.min() >= -_MIN_GAIN:
             break
         cut.remove(spared[int(after.argmin())])
 
-    rerun = combine(case.text_scores, case.graph_scores([cut if found else ()])[0], weight)
+    rerun = case.probabilities([cut if found else ()])[0]
     ranked = [
         place for place in np.argsort(-np.abs(shares), kind="stable") if abs(shares[place]) >= _MIN_GAIN
     ]
@@ -88,8 +92,8 @@ def contrast(case: Case, first: str, second: str) -> Contrast:
         leader=labels[leader],
         rival=labels[rival],
         text_lead=text_lead,
-        graph_lead=float(graph_leads[0]),
-        edges=[(case.graph.edges[case.kept[place]].triple, float(shares[place])) for place in ranked],
+        graph_lead=whole_lead - text_lead,
+        edges=[(case.graph.edges[tried[place]].triple, float(shares[place])) for place in ranked],
         cuts=[case.graph.edges[index].triple for index in sorted(cut)] if found else None,
         lowest_graph_lead=float(lowest),
         prediction_after=labels[best(rerun)],

@@ -1,9 +1,8 @@
 """Apply edits to a built graph. They come after the node cap, which does not refill."""
 
-from hopscope.core.contract import Edits, Graph, Triple, concept_name
+from hopscope.core.contract import Edits, Graph, Scorer, Triple, concept_name
 from hopscope.core.data.text_files import field_name
 from hopscope.core.knowledge.relations import as_fact
-from hopscope.core.models.base import GraphModel
 
 
 def loosely(triple: Triple) -> tuple[str, str, str]:
@@ -39,7 +38,7 @@ def _loose_additions(graph: Graph) -> list[Triple]:
     return [edge.triple for edge in loose]
 
 
-def apply_edits(graph: Graph, edits: Edits, model: GraphModel) -> list[str]:
+def apply_edits(graph: Graph, edits: Edits, model: Scorer) -> list[str]:
     """Change the graph in place. Returns a notice for each edit that found nothing to change."""
     notices = []
     for triple in map(as_fact, edits.add):

@@ -14,13 +14,12 @@ from typing import Any
 import numpy as np
 
 from hopscope.core.arrays import Array
-from hopscope.core.contract import NO_EDITS, Question
-from hopscope.core.explain.case import DECIMALS, Case, System
+from hopscope.core.contract import NO_EDITS, Question, Scorer
+from hopscope.core.contract.errors import InputError
+from hopscope.core.explain.case import DECIMALS, Case
 from hopscope.core.measures.statistics import Estimate, mean_estimate, rank_correlation, ratio_estimate
 from hopscope.core.models.scores import best
-from hopscope.core.models.text import input_key
 from hopscope.core.runtime.cache import Shelf
-from hopscope.core.runtime.files import digest
 
 SIZES = (0, 1, 2, 3, 5, 10, 20)
 ORDERS = ("attention", "effect", "random")
@@ -89,23 +88,23 @@ def correlation_sentence(measured: Faithfulness) -> str:
     )
 
 
-def _shelf(system: System) -> Shelf:
-    return Shelf(
-        "faithfulness",
-        digest(system.reasoner.version, system.text.version, system.weight, SIZES, ORDERS, RANDOM_DRAWS),
-    )
+def _shelf(scorer: Scorer) -> Shelf:
+    return Shelf("faithfulness", scorer.version)
 
 
-def count_measured(system: System, questions: Sequence[Question]) -> int:
-    found = _shelf(system).find(map(input_key, questions))
-    return sum(input_key(question) in found for question in questions)
+def count_measured(scorer: Scorer, questions: Sequence[Question]) -> int:
+    found = _shelf(scorer).find(map(Question.key, questions))
+    return sum(question.key() in found for question in questions)
 
 
-def measure_faithfulness(system: System, questions: Sequence[Question]) -> Faithfulness:
+def measure_faithfulness(scorer: Scorer, questions: Sequence[Question]) -> Faithfulness:
+    if not scorer.offers.attention:
+        raise InputError(f"{scorer.title} has no attention to test")
+
     def compute(batch: Sequence[Question]) -> list[dict[str, Any] | None]:
-        return [_measure(case) for case in Case.open_many(system, batch, [NO_EDITS] * len(batch))]
+        return [_measure(case) for case in Case.open_many(scorer, batch, [NO_EDITS] * len(batch))]
 
-    results = _shelf(system).get_json(questions, input_key, compute, "Cutting edges and scoring again", 16)
+    results = _shelf(scorer).get_json(questions, Question.key, compute, "Cutting edges and scoring again", 16)
     measured = [result for result in results if result]
     curves = np.array([result["curves"] for result in measured]).reshape(-1, 2, len(ORDERS), len(SIZES))
     return Faithfulness(
@@ -120,10 +119,10 @@ def measure_faithfulness(system: System, questions: Sequence[Question]) -> Faith
 def _measure(case: Case) -> dict[str, Any] | None:
     (whole,) = case.probabilities([()])
     choice = best(whole)
-    draw = np.random.default_rng(zlib.crc32(input_key(case.question).encode()))
+    draw = np.random.default_rng(zlib.crc32(case.question.key().encode()))
     # Shuffled first, so that ties in a ranking fall at random.
     edges = draw.permutation(case.edges_of(case.question.labels[choice]))
-    if not len(edges):
+    if not len(edges) or case.trace is None:
         return None
     attention = case.trace.attention[choice, edges]
     effects = (whole[choice] - case.probabilities([(edge,) for edge in edges.tolist()])[:, choice]).round(

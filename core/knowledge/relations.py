@@ -1,83 +1,19 @@
-"""ConceptNet's relations: their names, their wording, and the groups that the models read.
+"""Facts as people type and read them.
 
 >>> relation_name("at location"), fact_sentence(Triple("otter", "AtLocation", "river_bank"))
 ('AtLocation', 'otter is found at river bank')
 """
 
 import difflib
-from typing import NamedTuple
 
 from hopscope.core.contract import Triple, concept_name, plain
 from hopscope.core.contract.errors import InputError
 from hopscope.core.contract.question import MAX_CHOICE_LENGTH
 from hopscope.core.data.text_files import field_name
+from hopscope.core.knowledge.conceptnet import CONCEPTNET
 
-
-class Relation(NamedTuple):
-    wording: str
-    group: str
-    """MHGRN's merged relation. Merging is for the model only; people always see the original."""
-    flipped: bool = False
-    dictionary: bool = False
-
-
-RELATIONS = {
-    "Antonym": Relation("is the opposite of", "Antonym"),
-    "DistinctFrom": Relation("is distinct from", "Antonym"),
-    "AtLocation": Relation("is found at", "AtLocation"),
-    "LocatedNear": Relation("is found near", "AtLocation"),
-    "CapableOf": Relation("can", "CapableOf"),
-    "Causes": Relation("causes", "Causes"),
-    "CausesDesire": Relation("makes you want to", "Causes"),
-    "MotivatedByGoal": Relation("is motivated by", "Causes", flipped=True),
-    "CreatedBy": Relation("is created by", "CreatedBy"),
-    "IsA": Relation("is a kind of", "IsA"),
-    "InstanceOf": Relation("is an instance of", "IsA"),
-    "DefinedAs": Relation("is defined as", "IsA"),
-    "Desires": Relation("wants", "Desires"),
-    "HasSubevent": Relation("involves", "HasSubevent"),
-    "HasFirstSubevent": Relation("begins with", "HasSubevent"),
-    "HasLastSubevent": Relation("ends with", "HasSubevent"),
-    "HasPrerequisite": Relation("requires", "HasSubevent"),
-    "Entails": Relation("entails", "HasSubevent"),
-    "MannerOf": Relation("is a way to", "HasSubevent"),
-    "PartOf": Relation("is part of", "PartOf"),
-    "HasA": Relation("has", "PartOf", flipped=True),
-    "HasProperty": Relation("is", "HasProperty"),
-    "MadeOf": Relation("is made of", "MadeOf"),
-    "NotCapableOf": Relation("cannot", "NotCapableOf"),
-    "NotHasProperty": Relation("is not", "NotCapableOf"),
-    "NotDesires": Relation("does not want", "NotDesires"),
-    "ReceivesAction": Relation("can be", "ReceivesAction"),
-    "UsedFor": Relation("is used for", "UsedFor"),
-    "SimilarTo": Relation("is similar to", "RelatedTo"),
-    "SymbolOf": Relation("is a symbol of", "RelatedTo"),
-    "RelatedTo": Relation("is related to", "RelatedTo", dictionary=True),
-    "Synonym": Relation("means the same as", "RelatedTo", dictionary=True),
-    "FormOf": Relation("is a form of", "RelatedTo", dictionary=True),
-    "DerivedFrom": Relation("is derived from", "RelatedTo", dictionary=True),
-    "HasContext": Relation("is used in the context of", "HasContext", dictionary=True),
-    "EtymologicallyRelatedTo": Relation("shares an origin with", "RelatedTo", dictionary=True),
-    "EtymologicallyDerivedFrom": Relation("comes from the word", "RelatedTo", dictionary=True),
-} | {
-    f"dbpedia/{name}": Relation(wording, "RelatedTo", dictionary=True)
-    for name, wording in {
-        "capital": "has the capital",
-        "field": "works in the field of",
-        "genre": "has the genre",
-        "genus": "is of the genus",
-        "influencedBy": "is influenced by",
-        "knownFor": "is known for",
-        "language": "has the language",
-        "leader": "has the leader",
-        "occupation": "has the occupation",
-        "product": "makes",
-    }.items()
-}
-RELATION_NAMES = list(RELATIONS)
-RELATION_IDS = {name: index for index, name in enumerate(RELATIONS)}
-GROUPS = sorted({relation.group for relation in RELATIONS.values()})
-_BY_SPELLING = {field_name(name): name for name in RELATIONS}
+RELATIONS, RELATION_NAMES, RELATION_IDS = CONCEPTNET.by_name, CONCEPTNET.names, CONCEPTNET.ids
+_BY_SPELLING = {field_name(name): name for name in CONCEPTNET.names}
 
 
 def relation_name(text: str) -> str:

@@ -18,13 +18,12 @@ from filelock import FileLock
 
 from hopscope.core.arrays import Array, expand, find_sorted, row_starts
 from hopscope.core.contract import Edge, Triple
+from hopscope.core.knowledge.conceptnet import CONCEPTNET
 from hopscope.core.knowledge.dump import read_dump
-from hopscope.core.knowledge.relations import RELATION_NAMES, RELATIONS
+from hopscope.core.knowledge.schema import Schema
 from hopscope.core.runtime.cache import Shelf
 from hopscope.core.runtime.files import cache_folder, digest, file_digest, file_stamp, replacing
 
-_FORMAT = digest(1, RELATION_NAMES, [relation.dictionary for relation in RELATIONS.values()])
-_IS_DICTIONARY = np.array([relation.dictionary for relation in RELATIONS.values()])
 _SHARED = ("hashes", "names", "name_starts", "heads", "relations", "tails", "weights")
 _INDEX = ("starts", "neighbours", "triples")
 
@@ -38,8 +37,8 @@ class Links(NamedTuple):
 
 
 class Store:
-    def __init__(self, arrays: dict[str, Array], version: str) -> None:
-        self.arrays, self.version = arrays, version
+    def __init__(self, arrays: dict[str, Array], version: str, schema: Schema) -> None:
+        self.arrays, self.version, self.schema = arrays, version, schema
         self._starts, self._names = arrays["starts"], arrays["names"].data
 
     @property
@@ -78,7 +77,7 @@ class Store:
         )
         return [
             Edge(
-                Triple(head, RELATION_NAMES[relation], tail),
+                Triple(head, self.schema.names[relation], tail),
                 head,
                 tail,
                 weight=round(weight, 3) if weight >= 0 else None,
@@ -104,7 +103,7 @@ class Store:
         used = np.unique(self.arrays["triples"])
         ends = (self.names(self.arrays[column][used]) for column in ("heads", "tails"))
         kept = used[~np.fromiter(map(is_unwanted, *ends), bool, len(used))]
-        return Store(self.arrays | _index(self.arrays, kept), digest(self.version, name))
+        return Store(self.arrays | _index(self.arrays, kept), digest(self.version, name), self.schema)
 
     def shuffled(self, column: str, seed: int = 0) -> "Store":
         """A copy with its `tails` or its `relations` dealt out at random. Every degree is kept."""
@@ -112,35 +111,36 @@ class Store:
         values = self.arrays[column].copy()
         values[used] = np.random.default_rng(seed).permutation(values[used])
         arrays = self.arrays | {column: values}
-        return Store(arrays | _index(arrays, used), digest(self.version, column, seed))
-
-
-NO_STORE = Store({"starts": np.zeros(1, np.int64), "names": np.zeros(0, np.uint8)}, "none")
-"""For a model that reads no ConceptNet."""
+        return Store(arrays | _index(arrays, used), digest(self.version, column, seed), self.schema)
 
 
 def open_store(
-    dump: Path, all_relations: bool = False, read: Callable[[Path], pa.Table] = read_dump, *how: object
+    dump: Path,
+    all_relations: bool = False,
+    read: Callable[[Path], pa.Table] = read_dump,
+    *how: object,
+    schema: Schema = CONCEPTNET,
 ) -> Store:
     """The store for this dump. It is built on first use, and again if it is damaged.
 
     `how` is whatever else decides what `read` gives.
     """
-    version = digest(_FORMAT, content_hash(dump), *how)
+    layout = digest(1, schema.names, [relation.dictionary for relation in schema.relations])
+    version = digest(layout, content_hash(dump), *how)
     folder = cache_folder() / "conceptnet" / version
     try:
-        return _load(folder, all_relations)
+        return _load(folder, all_relations, schema)
     except (OSError, ValueError, EOFError):
         folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.parent / ".lock"):
         try:
-            return _load(folder, all_relations)  # Another process may have built it meanwhile.
+            return _load(folder, all_relations, schema)  # Another process may have built it meanwhile.
         except (OSError, ValueError, EOFError):
             shutil.rmtree(folder, ignore_errors=True)
             for draft in folder.parent.glob(".draft-*"):  # Left by a build that was killed.
                 shutil.rmtree(draft)
-            _build(read(dump), folder)
-    return _load(folder, all_relations)
+            _build(read(dump), folder, schema)
+    return _load(folder, all_relations, schema)
 
 
 def content_hash(dump: Path) -> str:
@@ -151,16 +151,17 @@ def content_hash(dump: Path) -> str:
     return known.decode()
 
 
-def _load(folder: Path, all_relations: bool) -> Store:
+def _load(folder: Path, all_relations: bool, schema: Schema) -> Store:
     scope = "all" if all_relations else "commonsense"
     files = {name: name for name in _SHARED} | {name: f"{scope}-{name}" for name in _INDEX}
     arrays = {
         name: np.asarray(np.load(folder / f"{file}.npy", mmap_mode="r")) for name, file in files.items()
     }
-    return Store(arrays, f"{folder.name}-{scope}")
+    return Store(arrays, f"{folder.name}-{scope}", schema)
 
 
-def _build(table: pa.Table, folder: Path) -> None:
+def _build(table: pa.Table, folder: Path, schema: Schema) -> None:
+    is_dictionary = np.array([relation.dictionary for relation in schema.relations])
     names = pc.unique(pa.chunked_array(table["head"].chunks + table["tail"].chunks))
     hashes = _hashes(names.to_pylist())
     order = np.argsort(hashes)
@@ -179,7 +180,7 @@ def _build(table: pa.Table, folder: Path) -> None:
     }
     scopes = {
         "all": np.arange(len(rows)),
-        "commonsense": np.flatnonzero(~_IS_DICTIONARY[arrays["relations"]]),
+        "commonsense": np.flatnonzero(~is_dictionary[arrays["relations"]]),
     }
     for scope, used in scopes.items():
         arrays |= {f"{scope}-{name}": values for name, values in _index(arrays, used).items()}

@@ -16,15 +16,6 @@ def grounded_graph(grounding: Grounding) -> Graph:
     return Graph(concepts=grounding.choices, mentions=list(grounding.mentions), focus=grounding.focus)
 
 
-def concept_node(graph: Graph, concept: str) -> Node:
-    """The node of this name, added if it is new."""
-    if concept not in graph.nodes:
-        spans = tuple([(start, end) for start, end, name in graph.mentions if name == concept])
-        choices = tuple([label for label, concepts in graph.concepts.items() if concept in concepts])
-        graph.nodes[concept] = Node(concept, "concept", "answer" if choices else "between", spans, choices)
-    return graph.nodes[concept]
-
-
 def add_choice_links(graph: Graph, links: list[tuple[str, Edge]]) -> None:
     """Put each edge into the subgraph of the choice with that label."""
     held = {edge.triple: edge for edge in graph.edges}
@@ -33,7 +24,7 @@ def add_choice_links(graph: Graph, links: list[tuple[str, Edge]]) -> None:
             link.choices = ()
             graph.edges.append(held.setdefault(link.triple, link))
             for end in (link.start, link.end):
-                concept_node(graph, end)
+                graph.concept_node(end)
         edge = held[link.triple]
         edge.choices = tuple(other for other in graph.concepts if other == label or edge.serves(other))
     graph.omitted = [edge for edge in graph.omitted if edge.triple not in held]
@@ -46,10 +37,10 @@ def choice_subgraphs(question: Question, store: Store, node_cap: int) -> Graph:
     main_concepts = {concepts[0] for concepts in graph.concepts.values() if concepts}
     for concept in asked:
         if concept not in main_concepts:
-            concept_node(graph, concept).side = "question"
+            graph.concept_node(concept).side = "question"
     seeds = list(dict.fromkeys([*asked, *(c for concepts in graph.concepts.values() for c in concepts)]))
     for concept in seeds:
-        concept_node(graph, concept)
+        graph.concept_node(concept)
     if not seeds:
         return graph
 

@@ -1,62 +1,25 @@
-"""What a graph model must supply. Edits, effects, faithfulness and drawing come from this alone."""
+"""A network over a question's graph: what it must supply to be trained, and to become a scorer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from hopscope.core.arrays import Array
-from hopscope.core.contract import Edge, Graph, Question, Triple
+from hopscope.core.contract import Edge, Graph, HeatMap, Question, Trace, Triple, Variant
 from hopscope.core.contract.errors import InputError
+from hopscope.core.knowledge.conceptnet import CONCEPTNET
+from hopscope.core.knowledge.schema import Schema
 from hopscope.core.knowledge.store import Store
-from hopscope.core.knowledge.subgraph import (
-    DEFAULT_NODE_CAP,
-    add_choice_links,
-    choice_subgraphs,
-    concept_node,
-)
+from hopscope.core.knowledge.subgraph import DEFAULT_NODE_CAP, add_choice_links, choice_subgraphs
 from hopscope.core.models.context import context_links
 from hopscope.core.models.features import Features, featurise
-
-if TYPE_CHECKING:
-    from hopscope.core.models.reasoner import Tools
-
-
-class Variant(NamedTuple):
-    """One run of a model: what `read` returned, and which of the graph's edges are present."""
-
-    reading: Any
-    keep: Array
-
-
-class Walk(NamedTuple):
-    edges: tuple[int, ...]
-    """Places in `graph.edges`, from the question to the choice."""
-    weight: float
-
-
-@dataclass
-class Trace:
-    attention: Array
-    """[choices, edges]"""
-    walks: list[list[Walk]]
-    """For each choice, its heaviest walks first."""
-
-
-@dataclass
-class HeatMap:
-    """A table of a model's inner weights."""
-
-    title: str
-    note: str
-    rows: list[str]
-    columns: list[str]
-    values: Array
-    edges_behind: Callable[[int, int], list[Triple]] = field(default=lambda row, column: [])
+from hopscope.core.models.layers import Narrow
+from hopscope.core.models.tools import Tools
 
 
 @dataclass(frozen=True)
@@ -69,6 +32,9 @@ class Settings:
     learning_rate: float = 4e-3
     weight_decay: float = 0.05
     vector_decay: float = 8.0
+    """For `Narrow` layers, which read raw sentence vectors and could learn questions by heart."""
+    schema: Schema = CONCEPTNET
+    """That of the graph that it is trained on. It sizes the layers that read relations."""
 
     def __post_init__(self) -> None:
         if not (self.epochs > 0 and min(self.learning_rate, self.weight_decay, self.vector_decay) >= 0):
@@ -80,7 +46,6 @@ class GraphModel(nn.Module, ABC):
     stages: ClassVar[tuple[str, ...]] = ("subgraph", "attention", "paths")
     settings_type: ClassVar[type[Settings]] = Settings
     reads_amr: ClassVar[bool] = False
-    reads_conceptnet: ClassVar[bool] = True
     variants_per_batch: ClassVar[int] = 256
 
     def __init__(self, settings: Settings) -> None:
@@ -93,7 +58,7 @@ class GraphModel(nn.Module, ABC):
         return choice_subgraphs(question, store, DEFAULT_NODE_CAP)
 
     def build_all(
-        self, questions: Sequence[Question], store: Store, parses: Sequence[str], tools: "Tools"
+        self, questions: Sequence[Question], store: Store, parses: Sequence[str], tools: Tools
     ) -> list[Graph]:
         """Override this where graphs are faster to build together, or need more than ConceptNet."""
         graphs = [self.build(question, store, amr) for question, amr in zip(questions, parses, strict=True)]
@@ -109,33 +74,45 @@ class GraphModel(nn.Module, ABC):
         add_choice_links(graph, links)
 
     def read_all(
-        self, questions: Sequence[Question], graphs: Sequence[Graph], store: Store, tools: "Tools"
+        self, questions: Sequence[Question], graphs: Sequence[Graph], store: Store, tools: Tools
     ) -> list[Any]:
         return list(map(self.read, graphs, featurise(questions, graphs, store, tools.encoder)))
 
-    def sources(self, tools: "Tools") -> dict[str, str]:
+    def sources(self, tools: Tools) -> dict[str, str]:
         """The versions of whatever else the model reads, for its provenance."""
         return {}
 
     def read(self, graph: Graph, features: Features) -> Any:
-        """All that `forward` needs of one question, worked out once. A model gives this or `read_all`."""
-        raise NotImplementedError
+        """All that `forward` needs of one question, worked out once."""
+        return features
 
     @abstractmethod
     def forward(self, variants: Sequence[Variant]) -> list[Tensor]:
         """A logit for each choice, for each variant."""
 
-    @abstractmethod
-    def trace(self, graph: Graph, variant: Variant) -> Trace:
-        """The attention of the real forward pass, by edge and by path."""
+    def cost(self, variant: Variant) -> float:
+        """As `Scorer.cost`."""
+        return 0.0
+
+    def trace(self, graph: Graph, variant: Variant) -> Trace | None:
+        """The attention of the real forward pass, by edge and by path. A model with none leaves this out."""
+        return None
 
     def heat_maps(self, graph: Graph, variant: Variant) -> list[HeatMap]:
         return []
 
     def add(self, graph: Graph, triple: Triple) -> None:
         """Put a user's triple into the graph. New concepts become nodes."""
-        head, tail = concept_node(graph, triple.head), concept_node(graph, triple.tail)
-        graph.edges.append(Edge(triple, head.id, tail.id, "user"))
+        graph.add(triple)
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        """For the optimiser."""
+        narrow = {module.linear.weight for module in self.modules() if isinstance(module, Narrow)}
+        decays = {True: self.settings.vector_decay, False: self.settings.weight_decay}
+        return [
+            {"params": [p for p in self.parameters() if (p in narrow) == is_narrow], "weight_decay": decay}
+            for is_narrow, decay in decays.items()
+        ]
 
     def tensor(self, values: Array) -> Tensor:
         """An array on the model's device, floats in the model's precision."""
@@ -148,7 +125,3 @@ def distinct_readings(variants: Sequence[Variant]) -> tuple[list[Any], Array]:
     readings = {id(variant.reading): variant.reading for variant in variants}
     places = {key: place for place, key in enumerate(readings)}
     return list(readings.values()), np.array([places[id(variant.reading)] for variant in variants])
-
-
-def mlp(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
-    return nn.Sequential(nn.Linear(inputs, hidden), nn.GELU(), nn.Linear(hidden, outputs))

@@ -8,13 +8,16 @@ Several choices are usually right about the focus, so it is the rest of the ques
 """
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from hopscope.core.arrays import Array
 from hopscope.core.contract import Edge, Graph, Question, plain
 from hopscope.core.knowledge.store import Store
-from hopscope.core.models.encoder import SentenceEncoder
+
+if TYPE_CHECKING:
+    from hopscope.core.models.encoder import SentenceEncoder
 
 NEIGHBOURS_COMPARED = 200
 """Of each choice, the best linked. It bounds the work on a hub."""
@@ -27,7 +30,11 @@ def context_vector(question: Array, focus: Array) -> Array:
 
 
 def context_links(
-    questions: Sequence[Question], graphs: Sequence[Graph], store: Store, encoder: SentenceEncoder, count: int
+    questions: Sequence[Question],
+    graphs: Sequence[Graph],
+    store: Store,
+    encoder: "SentenceEncoder",
+    count: int,
 ) -> list[list[tuple[str, Edge]]]:
     """For each question, up to `count` links for each choice, with the choice's label."""
     if not count or not graphs:

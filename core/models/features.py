@@ -4,16 +4,20 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
-from torch import Tensor
 
 from hopscope.core.amr.graph import bare_concept
 from hopscope.core.arrays import Array
 from hopscope.core.contract import Graph, Question, plain
 from hopscope.core.knowledge.store import Store
 from hopscope.core.models.context import context_vector
-from hopscope.core.models.encoder import SentenceEncoder
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+    from hopscope.core.models.encoder import SentenceEncoder
 
 
 @dataclass
@@ -39,7 +43,7 @@ class Features:
     """[E]: the nodes of each edge."""
     rivals: Array
     """[E]: for an edge of a choice, how many other choices ConceptNet links in just the same way."""
-    statements: Tensor | None = None
+    statements: "Tensor | None" = None
     """[C, vector_width]: a joint model's encoder's vector for the question with each choice."""
 
     @cached_property
@@ -73,7 +77,7 @@ def node_concept(graph: Graph, node_id: str) -> str:
 
 
 def featurise(
-    questions: Sequence[Question], graphs: Sequence[Graph], store: Store, encoder: SentenceEncoder
+    questions: Sequence[Question], graphs: Sequence[Graph], store: Store, encoder: "SentenceEncoder"
 ) -> list[Features]:
     node_ids = [read_nodes(graph) for graph in graphs]
     concepts = [

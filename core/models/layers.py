@@ -1,10 +1,14 @@
-"""The first layers that the graph models share: frozen vectors in, small trained ones out."""
+"""The layers that several networks share."""
 
 import torch
 from torch import Tensor, nn
 
 from hopscope.core.models.encoder import WIDTH
 from hopscope.core.models.features import CUES
+
+
+def mlp(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
+    return nn.Sequential(nn.Linear(inputs, hidden), nn.GELU(), nn.Linear(hidden, outputs))
 
 
 class Narrow(nn.Module):

@@ -1,6 +1,6 @@
-"""Score = text term + weight * graph term.
+"""From logits to probabilities and an answer.
 
->>> combine(np.log([0.8, 0.2]), np.log([0.2, 0.8]), 0.5).round(3).tolist()
+>>> softmax(np.log([0.8, 0.2]) + 0.5 * np.log([0.2, 0.8])).round(3).tolist()
 [0.667, 0.333]
 """
 
@@ -15,9 +15,8 @@ def log_softmax(scores: Array) -> Array:
     return normalised
 
 
-def combine(text: Array, graph: Array, weight: float) -> Array:
-    """The choices' probabilities."""
-    probabilities: Array = np.exp(log_softmax(text + weight * graph))
+def softmax(scores: Array) -> Array:
+    probabilities: Array = np.exp(log_softmax(scores))
     return probabilities
 
 

@@ -6,21 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from hopscope.core.arrays import Array, distinct, examples_of
-from hopscope.core.contract import LABELS, Graph
-from hopscope.core.knowledge.relations import GROUPS, RELATIONS
-from hopscope.core.models.base import Variant, distinct_readings
+from hopscope.core.contract import LABELS, Graph, Variant
+from hopscope.core.knowledge.schema import Schema
+from hopscope.core.models.base import distinct_readings
 from hopscope.core.models.features import Features, spread
 
 QUESTION, ANSWER, OTHER = range(3)
-RELATION_COUNT = 2 * len(GROUPS)
-"""Relation r carries a message from head to tail, and r + len(GROUPS) carries it back."""
-_GROUP_IDS = {name: GROUPS.index(r.group) + len(GROUPS) * r.flipped for name, r in RELATIONS.items()}
 
 
 @dataclass
 class Reading:
     features: Features
     relations: Array
+    group_count: int
+    """Relation r carries a message from head to tail, and r + group_count carries it back."""
     edge_features: Array
     """[E, 2]: the cosine between each edge's ends, and its rivals."""
     types: Array
@@ -29,7 +28,7 @@ class Reading:
     """[C, E]: the edge is in the choice's graph, on some walk into an answer node."""
 
 
-def read_subgraphs(graph: Graph, features: Features, hop_count: int) -> Reading:
+def read_subgraphs(graph: Graph, features: Features, hop_count: int, schema: Schema) -> Reading:
     starts, ends = features.starts, features.ends
     is_answer = features.against[:, :, 1] > 0
     held = np.array([[edge.serves(label) for edge in graph.edges] for label in graph.concepts], bool)
@@ -41,7 +40,8 @@ def read_subgraphs(graph: Graph, features: Features, hop_count: int) -> Reading:
     vectors = features.vectors.astype(np.float32)
     return Reading(
         features,
-        relations=np.array([_GROUP_IDS[edge.triple.relation] for edge in graph.edges], np.int64),
+        relations=np.array([schema.directed_groups[edge.triple.relation] for edge in graph.edges], np.int64),
+        group_count=len(schema.groups),
         edge_features=np.column_stack([spread((vectors @ vectors.T)[starts, ends]), features.rivals]),
         types=np.where(is_answer, ANSWER, np.where(features.own[:, 3] > 0, QUESTION, OTHER)),
         matters=matters,
@@ -116,7 +116,8 @@ class Batch:
             place[np.concatenate([starts, ends])],
             place[np.concatenate([ends, starts])],
         )
-        self.relations = np.concatenate([relations, (relations + len(GROUPS)) % RELATION_COUNT])
+        groups = readings[0].group_count
+        self.relations = np.concatenate([relations, (relations + groups) % (2 * groups)])
         self.arc_edges = np.tile(local_edges, 2)
 
         # An arc's weight is the same in every variant, so one example of each is enough.

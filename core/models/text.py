@@ -1,10 +1,7 @@
 """The text term: a frozen language model's log-probability for each choice."""
 
-import json
-import threading
 from collections.abc import Sequence
-from functools import cached_property
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import torch
@@ -12,25 +9,19 @@ import torch
 from hopscope.core.arrays import Array
 from hopscope.core.contract import LABELS, Question
 from hopscope.core.runtime.cache import Shelf
+from hopscope.core.runtime.cached_model import CachedModel
 from hopscope.core.runtime.hub import HubModel
 from hopscope.core.runtime.kernels import for_inference
-
-
-def input_key(question: Question) -> str:
-    return json.dumps([*question.model_input, *([p.title, *p.sentences] for p in question.context)])
-
-
-class TextScorer(Protocol):
-    @property
-    def version(self) -> str: ...
-
-    def score(self, questions: Sequence[Question]) -> list[Array]: ...
 
 
 class NoText:
     """Every choice is equally likely, so the graph alone decides."""
 
     version = "none"
+    hub_models: Sequence[HubModel] = ()
+
+    def has_scored(self, questions: Sequence[Question]) -> bool:
+        return True
 
     def score(self, questions: Sequence[Question]) -> list[Array]:
         return [np.full(len(question.choices), -np.log(len(question.choices))) for question in questions]
@@ -43,13 +34,14 @@ def prompt(question: Question) -> str:
     return f"Question: {question.text} {options} Answer:"
 
 
-class Flan:
+class Flan(CachedModel[tuple[Any, Any]]):
     """Flan-T5 reads the question with all its choices, and is scored on each choice's letter."""
 
     def __init__(self, source: HubModel, device: torch.device) -> None:
-        self.source, self.device, self.version = source, device, source.version
-        self.shelf = Shelf(source.name.rpartition("/")[2], source.version)
-        self._lock = threading.Lock()
+        super().__init__(
+            Shelf(source.name.rpartition("/")[2], source.version, is_seeded=True), device, [source]
+        )
+        self.source, self.version = source, source.version
 
     def score(self, questions: Sequence[Question]) -> list[Array]:
         title = f"Scoring with {self.shelf.kind}"
@@ -61,8 +53,7 @@ class Flan:
     def has_scored(self, questions: Sequence[Question]) -> bool:
         return self.shelf.has_all(map(prompt, questions))
 
-    @cached_property
-    def _parts(self) -> tuple[Any, Any]:
+    def load(self) -> tuple[Any, Any]:
         from transformers import AutoTokenizer, T5ForConditionalGeneration
 
         # The same function as T5's own, in one kernel.
@@ -71,8 +62,7 @@ class Flan:
 
     @torch.inference_mode()
     def _score(self, questions: Sequence[Question]) -> list[bytes]:
-        with self._lock:
-            tokenizer, model = self._parts
+        with self.loaded() as (tokenizer, model):
             inputs = tokenizer([prompt(q) for q in questions], padding=True, return_tensors="pt").to(
                 self.device
             )

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from hopscope.core.amr import propbank
 from hopscope.core.contract.errors import DownloadError
 from hopscope.core.data.downloads import download_all, missing_downloads
 from hopscope.core.data.sources import DataFolder, download_folder
 from hopscope.core.models.registry import BASELINE, joint_models
-from hopscope.core.workspace import Workspace
+
+if TYPE_CHECKING:
+    from hopscope.core.workspace import Workspace
 
 MAIN_MODELS = ("acp", "mhgrn")
 
@@ -39,7 +42,7 @@ def download_extras() -> None:
         raise DownloadError(f"some files that browsing does not need are missing: {'; '.join(causes)}")
 
 
-def prepare_runs(workspace: Workspace) -> None:
+def prepare_runs(workspace: "Workspace") -> None:
     """With no text model, since its scores are seeded for the dev set and slow for any other."""
     for model in MAIN_MODELS:
         workspace.analyse(model, "none")

@@ -1,8 +1,6 @@
 """Find each sentence's predicates and their arguments. Results are cached by content."""
 
-import threading
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 
@@ -12,7 +10,9 @@ from hopscope.core.roles.frames import PREDICATE, PREDICATE_PARTS, Frame, Span, 
 from hopscope.core.roles.network import MAX_WORDS, RoleNetwork, pretrained_network
 from hopscope.core.runtime.adapters import load_trained
 from hopscope.core.runtime.cache import Shelf
+from hopscope.core.runtime.cached_model import CachedModel
 from hopscope.core.runtime.files import CHECKPOINTS, digest, file_digest
+from hopscope.core.runtime.hub import MINILM
 from hopscope.core.runtime.kernels import for_inference
 
 CHECKPOINT = CHECKPOINTS / "roles.safetensors"
@@ -22,11 +22,14 @@ Tagging = dict[int, list[str]]
 """Every word's tag, for the predicate at each place."""
 
 
-class RoleTagger:
+class RoleTagger(CachedModel[RoleNetwork]):
     def __init__(self, checkpoint: Path, device: torch.device) -> None:
-        self.checkpoint, self.device = checkpoint, device
-        self.shelf = Shelf("roles", digest(_DECODING_VERSION, file_digest(checkpoint)))
-        self._lock = threading.Lock()
+        super().__init__(
+            Shelf("roles", digest(_DECODING_VERSION, file_digest(checkpoint)), is_seeded=True),
+            device,
+            [MINILM],
+        )
+        self.checkpoint = checkpoint
 
     def tag(self, sentences: Sequence[str]) -> list[list[Frame]]:
         """A predicate with no argument, such as an auxiliary, is left out. So are words past the 160th."""
@@ -44,8 +47,7 @@ class RoleTagger:
         results: list[Tagging] = [{} for _ in sentences]
         lengths = [min(len(words), MAX_WORDS) for words in sentences]
         filled = sorted((row for row, length in enumerate(lengths) if length), key=lengths.__getitem__)
-        with self._lock:
-            network = self._network
+        with self.loaded() as network:
             # Equal lengths need no padding, so a sentence's tags do not depend on its batch.
             for length, group in groupby(filled, lengths.__getitem__):
                 equals, size = list(group), _BATCH_WORDS // length
@@ -62,8 +64,7 @@ class RoleTagger:
                             results[rows[row]][place] = [network.tags[tag] for tag in path]
         return results
 
-    @cached_property
-    def _network(self) -> RoleNetwork:
+    def load(self) -> RoleNetwork:
         network = load_trained(lambda saved: pretrained_network(saved["tags"]), "roles", self.checkpoint)
         network.encoder = network.encoder.merge_and_unload()
         return for_inference(network, self.device)

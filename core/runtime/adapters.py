@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
-from safetensors.torch import load_file
 from torch import nn
 
-from hopscope.core.runtime.cards import reading_checkpoint, write_checkpoint
+from hopscope.core.runtime.cards import read_weights, reading_checkpoint, write_checkpoint
 from hopscope.core.runtime.kernels import has_bfloat16
 
 Model = TypeVar("Model", bound=nn.Module)
@@ -38,7 +37,7 @@ def load_trained(build: Callable[[dict[str, Any]], Model], kind: str, path: Path
     with reading_checkpoint(path) as card:
         if card["architecture"] != kind:
             raise ValueError(kind)
-        model, weights = build(card["settings"]), load_file(path)
+        model, weights = build(card["settings"]), read_weights(path)
         if set(weights) != {name for name, tensor in model.named_parameters() if tensor.requires_grad}:
             raise KeyError(kind)
         model.load_state_dict(weights, strict=False)

@@ -7,8 +7,8 @@ computed only if both lack them. The cache can be deleted at any time.
 import hashlib
 import json
 import sqlite3
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
@@ -28,6 +28,7 @@ may_store: ContextVar[bool] = ContextVar("may_store", default=True)
 """False for a read-only server's visitors, whose results stay in bounded memory and off its disk."""
 _in_memory: dict[tuple[str, bytes], bytes] = {}
 _MAX_IN_MEMORY = 200_000
+_asked: ContextVar["dict[Shelf, set[str]] | None"] = ContextVar("asked", default=None)
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Shelf:
 
     kind: str
     version: str
+    is_seeded: bool = False
 
     def key(self, text: str) -> bytes:
         return hashlib.blake2b(f"{self.version}\0{text}".encode(errors="replace"), digest_size=12).digest()
@@ -43,6 +45,8 @@ class Shelf:
     def find(self, texts: Iterable[str]) -> dict[str, bytes]:
         """The results that are already known."""
         seed, keys = _seed(self.kind), {self.key(text): text for text in texts}
+        if self.is_seeded and (asked := _asked.get()) is not None:
+            asked.setdefault(self, set()).update(keys.values())
         held = {key: seed.get(key) or _in_memory.get((self.kind, key)) for key in keys}
         found = {keys[key]: value for key, value in held.items() if value is not None}
         rest = [key for key, value in held.items() if value is None]
@@ -89,12 +93,6 @@ class Shelf:
 
         return [json.loads(value) for value in self.get(items, name, encoded, title, batch_size)]
 
-    def write_seed(self, texts: Iterable[str], folder: Path) -> None:
-        rows = sorted((self.key(text), value) for text, value in self.find(texts).items())
-        table = pa.table({"key": [key for key, _ in rows], "value": [value for _, value in rows]})
-        with replacing(folder / f"{self.kind}.parquet") as draft:
-            pq.write_table(table, draft, compression="zstd", use_dictionary=False)
-
     def _store(self, rows: list[tuple[bytes, bytes]]) -> None:
         if may_store.get():
             self._execute("INSERT OR REPLACE INTO results VALUES (?, ?)", rows, many=True)
@@ -112,6 +110,22 @@ class Shelf:
                 raise OSError(f"cannot use the cache {path}: {error}") from error
             path.unlink(missing_ok=True)
             return _execute(path, query, values, many)
+
+
+@contextmanager
+def writing_seed(folder: Path) -> Iterator[None]:
+    """Write all that the block asks of the seeded shelves."""
+    asked: dict[Shelf, set[str]] = {}
+    token = _asked.set(asked)
+    try:
+        yield
+    finally:
+        _asked.reset(token)
+    for shelf, texts in asked.items():
+        rows = sorted((shelf.key(text), value) for text, value in shelf.find(texts).items())
+        table = pa.table({"key": [key for key, _ in rows], "value": [value for _, value in rows]})
+        with replacing(folder / f"{shelf.kind}.parquet") as draft:
+            pq.write_table(table, draft, compression="zstd", use_dictionary=False)
 
 
 def _execute(path: Path, query: str, values: Sequence[Any], many: bool) -> list[Any]:

@@ -1,7 +1,7 @@
 """Every checkpoint is a safetensors file with a card inside: its format, architecture and settings."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from safetensors import SafetensorError, safe_open
 
 from hopscope.core.contract.errors import InputError
-from hopscope.core.runtime.files import replacing
+from hopscope.core.runtime.files import file_digest, replacing
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -38,6 +38,18 @@ def reading_checkpoint(path: Path) -> Iterator[dict[str, Any]]:
         raise InputError(f"{path} does not exist") from None
     except (SafetensorError, KeyError, TypeError, ValueError, RuntimeError):
         raise InputError(f"{path} is damaged, or is not a Hopscope checkpoint of this kind") from None
+
+
+def read_weights(path: Path, is_wanted: Callable[[str], bool] = bool, kind: str = "pt") -> dict[str, Any]:
+    """Inside `reading_checkpoint`. `kind` is `pt`, or `numpy` where torch is not needed."""
+    with safe_open(path, kind) as file:
+        return {key: file.get_tensor(key) for key in filter(is_wanted, file.keys())}
+
+
+def checked_digest(path: Path) -> str:
+    """The hash of a file that is a checkpoint."""
+    read_card(path)
+    return file_digest(path)
 
 
 def read_card(path: Path) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import numpy as np
 from markupsafe import Markup
 
-from hopscope.core.models.base import HeatMap
+from hopscope.core.contract import HeatMap
 from hopscope.core.picture.markup import action, join, lights, shorten, tag
 
 MAX_SIDE, ROW_NAME_WIDTH = 18, 180

@@ -10,10 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hopscope.core.amr.notation import EMPTY
+from hopscope.core.knowledge.conceptnet import CONCEPTNET
 from hopscope.core.systems.acp.graph import anchored_amr, expand_amr
 from hopscope.core.systems.acp.inputs import Batch
 from hopscope.core.systems.acp.network import ACP, ACPSettings
-from hopscope.core.systems.acp.paths import LABEL_COUNT, REVERSED, PathEncoder, shortest_paths
+from hopscope.core.systems.acp.paths import Labels, PathEncoder, shortest_paths
 from hopscope.core.systems.acp.transformer import RelationLayer
 
 QUESTION = ask("What does a spiny blowfish need in order to live?", "sea", "moon")
@@ -24,6 +25,7 @@ FACTS = (
     "spiny SimilarTo prickly",
     "spiny_blowfish IsA fish",
 )
+REVERSED = Labels(CONCEPTNET).count
 SIZE = 7
 edges = st.lists(st.tuples(*[st.integers(1, SIZE - 1)] * 2, st.integers(0, 2)), min_size=1, max_size=9)
 
@@ -126,24 +128,24 @@ def sequences_of(levels):
 
 @given(edges)
 def test_paths_are_all_the_shortest_paths_and_mirror_each_other(edges):
-    levels, distances = shortest_paths(*np.array(edges).T, 1, SIZE)
+    levels, distances = shortest_paths(*np.array(edges).T, REVERSED, 1, SIZE)
     found = sequences_of(levels)
     assert found == baselines.label_paths(edges)
     for (start, end), sequences in found.items():
         assert {len(sequence) for sequence in sequences} == {distances[0, start, end]}
-        mirrored = {tuple((label + REVERSED) % LABEL_COUNT for label in reversed(s)) for s in sequences}
+        mirrored = {tuple((label + REVERSED) % (2 * REVERSED) for label in reversed(s)) for s in sequences}
         assert mirrored == set(found[end, start])
 
 
 @given(edges)
 def test_the_trie_gru_equals_a_gru_over_each_path(edges):
     torch.manual_seed(0)
-    encoder, gru = PathEncoder(4), torch.nn.GRU(4, 4, bidirectional=True)
+    encoder, gru = PathEncoder(4, REVERSED), torch.nn.GRU(4, 4, bidirectional=True)
     cells = {"_l0": encoder.onward, "_l0_reverse": encoder.backward}
     gru.load_state_dict(
         {name + suffix: p for suffix, cell in cells.items() for name, p in cell.named_parameters()}
     )
-    levels, distances = shortest_paths(*np.array(edges).T, 1, SIZE)
+    levels, distances = shortest_paths(*np.array(edges).T, REVERSED, 1, SIZE)
     table = encoder(levels, distances)[0]
     for (start, end), sequences in sequences_of(levels).items():
         vectors = [

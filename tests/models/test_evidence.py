@@ -8,9 +8,8 @@ from builders import HashEncoder, ask, make_store
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hopscope.core.contract import Triple
+from hopscope.core.contract import Triple, Variant
 from hopscope.core.knowledge.corpus import open_corpus
-from hopscope.core.models.base import Variant
 from hopscope.core.roles.frames import Frame, Span
 from hopscope.core.systems.evidence.graph import evidence_of, link, overlap_rule, topological_order
 from hopscope.core.systems.evidence.inputs import Batch

@@ -8,8 +8,8 @@ from stand_ins import write_bert
 
 from hopscope.core import Edits
 from hopscope.core.contract import NO_EDITS
-from hopscope.core.models.checkpoints import load_encoder
 from hopscope.core.models.joint.scorer import TunedScorer
+from hopscope.core.models.joint.weights import load_encoder
 from hopscope.core.models.registry import model_names, text_model_names, trained_checkpoint
 
 
@@ -50,9 +50,9 @@ def test_a_joint_model_brings_its_own_text_term_and_its_effects_are_exact(train,
     assert cut.choice("E").text_score == whole.choice("E").text_score
 
     case = sample.case(sample.system("both"), sample.dev[0], NO_EDITS)
-    with_encoder = case.graph_scores([()])
-    case.variant.reading.features.statements = None
-    assert not np.allclose(with_encoder, case.graph_scores([()]))
+    with_encoder = case.totals([()])
+    case.variant.reading.reading.features.statements = None
+    assert not np.allclose(with_encoder, case.totals([()]))
 
 
 def test_starting_from_checkpoints_takes_both_as_they_are(train, sample):

@@ -7,10 +7,12 @@ from builders import ask, make_store, variant_of
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hopscope.core.models.subgraphs import RELATION_COUNT, Batch
+from hopscope.core.knowledge.conceptnet import CONCEPTNET
+from hopscope.core.models.subgraphs import Batch
 from hopscope.core.models.walks import Walks, plan_hops
 from hopscope.core.systems.mhgrn.network import MHGRN, MHGRNSettings
 
+GROUPS = len(CONCEPTNET.groups)
 NODES, RELATIONS, WIDTH = 5, 3, 2
 arcs = st.lists(
     st.tuples(*[st.integers(0, NODES - 1)] * 2, st.integers(0, RELATIONS - 1)), min_size=1, max_size=10
@@ -133,7 +135,7 @@ def test_end_scores_cancel_when_epsilon_is_negligible(sample):
 def test_each_inverse_relation_is_the_transpose(sample):
     batch = Batch([prepared(untrained(), sample.dev[0], sample.tools.store())[1]])
     held = sorted(zip(batch.sources, batch.targets, batch.relations, strict=True))
-    assert held == sorted((t, s, (r + RELATION_COUNT // 2) % RELATION_COUNT) for s, t, r in held)
+    assert held == sorted((t, s, (r + GROUPS) % (2 * GROUPS)) for s, t, r in held)
 
 
 def test_batching_and_node_order_do_not_change_the_logits(sample):

@@ -54,7 +54,7 @@ def test_the_joint_models_beat_their_encoder_alone(real, model):
 
 
 def test_seeded_encodings_are_what_the_adapters_compute(real):
-    scorer = real.text_scorer("mhgrn-roberta")
+    scorer = real.system("mhgrn-roberta").text
     assert scorer.has_scored(real.dev)
     fresh = [np.frombuffer(rows, np.float32).reshape(5, -1) for rows in scorer._encode(real.dev[:4])]
     np.testing.assert_allclose([rows[:, 1:] for rows in fresh], scorer.statements(real.dev[:4]), atol=1e-3)

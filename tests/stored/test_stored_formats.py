@@ -63,18 +63,18 @@ def test_explanations_of_the_other_models(name, word):
 
 
 def test_uploaded_graphs_and_their_rules(sample):
-    system = sample.rules(uploaded_graphs()["chain"], trained_checkpoint("tiny", "rnnlogic"))
+    system = sample.rules(uploaded_graphs()["chain"], trained_checkpoint("tiny", "rules"))
     assert system.answers("n0", "skip")[0].entity == "n2"
 
 
 def test_a_provers_checkpoint(sample):
-    prover = sample.prover(trained_checkpoint("tiny", "prover"))
+    prover = sample.prover(trained_checkpoint("tiny", "proving"))
     assert prover.prove("Ann is red.", "Ann is red.").proof.checker_answer is True
 
 
 @pytest.mark.real_data
 def test_comets_checkpoint(sample):
     assert (
-        sample.completer(trained_checkpoint("tiny", "comet")).rate("otter", "IsA", "mammal").novelty
+        sample.completer(trained_checkpoint("tiny", "completing")).rate("otter", "IsA", "mammal").novelty
         == "known"
     )

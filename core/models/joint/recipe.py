@@ -7,17 +7,15 @@ from typing import Any, NamedTuple
 
 from hopscope.core.contract.errors import InputError
 from hopscope.core.models.base import GraphModel, Settings
-from hopscope.core.models.checkpoints import (
-    encoder_settings,
-    encoder_weights,
-    graph_weights,
-    new_model,
-)
+from hopscope.core.models.checkpoints import graph_weights, new_model
 from hopscope.core.models.joint.encoder import EncoderSettings, TunedEncoder
-from hopscope.core.models.registry import JOINABLE, TEXT_ALONE
+from hopscope.core.models.joint.weights import encoder_settings, encoder_weights
+from hopscope.core.models.registry import TEXT_ALONE
 from hopscope.core.runtime.cards import read_card
 from hopscope.core.runtime.settings import read_settings
+from hopscope.core.systems.catalog import SPECS
 
+JOINABLE = [name for name, spec in SPECS.items() if spec.is_joinable]
 _DEFAULTS = {"epochs": 2, "learning_rate": 1e-3}
 _ENCODER_KEYS = ("lora_rank", "encoder_rate")
 

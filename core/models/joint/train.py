@@ -6,10 +6,10 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from hopscope.core.contract import Question
-from hopscope.core.models.base import GraphModel, Settings, Variant
+from hopscope.core.contract import Question, Variant
+from hopscope.core.models.base import GraphModel, Settings
 from hopscope.core.models.joint.encoder import TunedEncoder
-from hopscope.core.models.train import choice_loss, parameter_groups
+from hopscope.core.models.train import choice_loss
 from hopscope.core.runtime.batches import plan_epochs
 from hopscope.core.runtime.fit import fit
 from hopscope.core.runtime.kernels import has_bfloat16
@@ -32,7 +32,7 @@ def train_jointly(
             frozen.data = frozen.data.bfloat16()
     tuned = list(encoder.trained_weights().values())
     groups = [{"params": tuned, "lr": encoder.settings.rate, "weight_decay": 0.01}]
-    groups += parameter_groups(graph_model) if graph_model else []
+    groups += graph_model.parameter_groups() if graph_model else []
     optimizer = torch.optim.AdamW(groups, settings.learning_rate, betas=(0.9, 0.98), fused=True)
 
     def loss_of(places: Sequence[int]) -> Tensor:

@@ -6,8 +6,7 @@ import networkx as nx
 import numpy as np
 
 from hopscope.core.arrays import Array
-from hopscope.core.contract import Graph, Triple, plain
-from hopscope.core.models.base import HeatMap, Trace, Variant, Walk
+from hopscope.core.contract import Graph, HeatMap, Trace, Triple, Variant, Walk, plain
 from hopscope.core.systems.acp.paths import MAX_PATH_EDGES
 
 PATHS_PER_CHOICE = 6

@@ -20,7 +20,7 @@ from hopscope.core.contract import Edge, Graph, Node, Question, Triple
 from hopscope.core.contract.graph import Status
 from hopscope.core.knowledge.grounding import ground
 from hopscope.core.knowledge.store import Store
-from hopscope.core.knowledge.subgraph import concept_node, grounded_graph
+from hopscope.core.knowledge.subgraph import grounded_graph
 from hopscope.core.language.words import STOP_WORDS
 
 AnchorRule = Literal["focus", "code", "paper", "all", "none", "grounded"]
@@ -103,7 +103,7 @@ def _attach_phrases(graph: Graph, holders: dict[str, Node], focus: str | None) -
         owner = owner or (root if concept == focus else None)
         if owner is None or concept in holders or concept in graph.nodes:
             continue
-        phrase = holders[concept] = concept_node(graph, concept)
+        phrase = holders[concept] = graph.concept_node(concept)
         phrase.side, phrase.anchor = "question", owner.anchor or concept == focus
         edge = Edge(Triple(owner.id, "phrase", concept), owner.id, concept, "grounding")
         edge.status = "kept" if phrase.anchor else "pruned"
@@ -155,8 +155,8 @@ def link_concepts(graph: Graph, store: Store, holders: dict[str, Node], concept_
 
 def _attach(graph: Graph, holders: dict[str, Node], edge: Edge) -> None:
     head, _, tail = edge.triple
-    edge.start = (holders.get(head) or concept_node(graph, head)).id
-    edge.end = (holders.get(tail) or concept_node(graph, tail)).id
+    edge.start = (holders.get(head) or graph.concept_node(head)).id
+    edge.end = (holders.get(tail) or graph.concept_node(tail)).id
 
 
 def _closeness_to_choices(graph: Graph, store: Store, concepts: Array) -> Array:

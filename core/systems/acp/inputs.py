@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from hopscope.core.arrays import Array
-from hopscope.core.contract import Graph
-from hopscope.core.models.base import Variant, distinct_readings
+from hopscope.core.contract import Graph, Variant
+from hopscope.core.models.base import distinct_readings
 from hopscope.core.models.features import Features
-from hopscope.core.systems.acp.paths import MAX_PATH_EDGES, label_id, shortest_paths
+from hopscope.core.systems.acp.paths import MAX_PATH_EDGES, Labels, shortest_paths
 
 KIND_FEATURES = 4
 DEPTHS = MAX_PATH_EDGES + 2
@@ -19,15 +19,16 @@ DEPTHS = MAX_PATH_EDGES + 2
 class Reading:
     features: Features
     labels: Array
+    label_count: int
     kinds: Array
     """[N, 4]: AMR concept, frame, the question's unknown, and anchor."""
 
 
-def read_graph(graph: Graph, features: Features) -> Reading:
+def read_graph(graph: Graph, features: Features, known: Labels) -> Reading:
     nodes = [graph.nodes[node_id] for node_id in features.node_ids]
     kinds = [[n.kind == "amr", n.kind == "frame", n.id.startswith("amr-unknown"), n.anchor] for n in nodes]
-    labels = [label_id(edge.triple.relation) for edge in graph.edges]
-    return Reading(features, np.array(labels, np.int64), np.array(kinds, np.float32))
+    labels = [known.id(edge.triple.relation) for edge in graph.edges]
+    return Reading(features, np.array(labels, np.int64), known.count, np.array(kinds, np.float32))
 
 
 def _padded(arrays: Sequence[Array], offsets: tuple[int, ...] = (0,)) -> Array:
@@ -65,7 +66,9 @@ class Batch:
         labels = np.concatenate([reading.labels[keep] for reading, keep in variants])
         self.starts, self.ends, self.labels = starts, ends, labels
         self.rivals = np.concatenate([reading.features.rivals[keep] for reading, keep in variants])
-        self.levels, self.distances = shortest_paths(starts, ends, labels, len(variants), size)
+        self.levels, self.distances = shortest_paths(
+            starts, ends, labels, readings[0].label_count, len(variants), size
+        )
         self.depths = (self.distances[:, 1] % DEPTHS).astype(np.int64)
 
         # A concept whose links are all cut leaves the graph, or its mere presence would still tell.

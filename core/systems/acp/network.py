@@ -8,17 +8,17 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from hopscope.core.contract import Edge, Graph, Question, Triple
+from hopscope.core.contract import Edge, Graph, HeatMap, Question, Trace, Triple, Variant
 from hopscope.core.contract.errors import InputError
 from hopscope.core.knowledge.store import Store
-from hopscope.core.models.base import GraphModel, HeatMap, Settings, Trace, Variant, mlp
+from hopscope.core.models.base import GraphModel, Settings
 from hopscope.core.models.features import CHOICE_FEATURES, OWN_FEATURES, Features
-from hopscope.core.models.layers import Narrow, Statement
+from hopscope.core.models.layers import Narrow, Statement, mlp
 from hopscope.core.runtime.kernels import sum_by
 from hopscope.core.systems.acp.attention import heat_maps, trace
 from hopscope.core.systems.acp.graph import AnchorRule, add_context, add_link, expand_amr
 from hopscope.core.systems.acp.inputs import DEPTHS, KIND_FEATURES, Batch, Reading, read_graph
-from hopscope.core.systems.acp.paths import LABEL_COUNT, REVERSED, PathEncoder
+from hopscope.core.systems.acp.paths import Labels, PathEncoder
 from hopscope.core.systems.acp.transformer import RelationLayer
 
 
@@ -67,16 +67,16 @@ class ACP(GraphModel):
 
     def __init__(self, settings: ACPSettings) -> None:
         super().__init__(settings)
-        width = settings.width
+        width, self.labels = settings.width, Labels(settings.schema)
         self.statement = Statement(settings.vector_width, width, settings.dropout)
         self.narrow = Narrow(settings.vector_width, settings.dropout)
         self.node = mlp(settings.vector_width + OWN_FEATURES + KIND_FEATURES, width, width)
-        self.link_label, self.link_rivals = nn.Embedding(LABEL_COUNT, width), nn.Linear(1, width)
+        self.link_label, self.link_rivals = nn.Embedding(2 * self.labels.count, width), nn.Linear(1, width)
         self.link_ends, self.link_out = nn.Linear(width, 2 * width), nn.Linear(width, width, bias=False)
         nn.init.normal_(self.link_label.weight, std=0.1)
         self.depth = nn.Embedding(DEPTHS, width, _weight=torch.zeros(DEPTHS, width))
         self.norm = nn.LayerNorm(width)
-        self.paths = PathEncoder(settings.path_width)
+        self.paths = PathEncoder(settings.path_width, self.labels.count)
         self.layers = nn.ModuleList(
             RelationLayer(width, settings.heads, settings.path_width) for _ in range(settings.layers)
         )
@@ -98,7 +98,7 @@ class ACP(GraphModel):
         add_link(graph, triple, self.settings.anchors)
 
     def read(self, graph: Graph, features: Features) -> Reading:
-        return read_graph(graph, features)
+        return read_graph(graph, features, self.labels)
 
     def forward(self, variants: Sequence[Variant]) -> list[Tensor]:
         batch = Batch(variants)
@@ -158,7 +158,7 @@ class ACP(GraphModel):
         hidden = (
             as_source.index_select(0, tensor(first_rows + sources % size))
             + as_target.index_select(0, tensor(first_rows + targets % size))
-            + self.link_label(tensor(np.concatenate([batch.labels, batch.labels + REVERSED])))
+            + self.link_label(tensor(np.concatenate([batch.labels, batch.labels + self.labels.count])))
             + self.link_rivals(tensor(np.tile(batch.rivals, 2)[:, None]))
         )
         scale = np.bincount(targets)[targets, None] ** -0.5

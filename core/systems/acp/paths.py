@@ -11,21 +11,24 @@ import torch
 from torch import Tensor, nn
 
 from hopscope.core.arrays import Array, distinct, expand, row_starts
-from hopscope.core.knowledge.relations import RELATION_NAMES
+from hopscope.core.knowledge.schema import Schema
 
 MAX_PATH_EDGES = 8
 _ROLES = """ARG0 ARG1 ARG2 ARG3 ARG4 op snt mod domain location time purpose manner condition polarity poss
     quant degree name part source destination direction path instrument beneficiary accompanier topic
     duration frequency concession consist-of medium example unit mode phrase""".split()  # noqa: SIM905
-_LABEL_IDS = {name: index for index, name in enumerate(["other", *_ROLES, *RELATION_NAMES])}
-REVERSED = len(_LABEL_IDS)
-"""Added to a label for the opposite edge."""
-LABEL_COUNT = 2 * REVERSED
 TOO_LONG, SELF, FROM_GLOBAL, TO_GLOBAL = range(4)
 
 
-def label_id(relation: str) -> int:
-    return _LABEL_IDS.get(relation) or _LABEL_IDS.get(relation.rstrip("0123456789"), 0)
+class Labels:
+    """AMR's roles, then the schema's relations. Adding their `count` to one gives the opposite edge's."""
+
+    def __init__(self, schema: Schema) -> None:
+        self._ids = {name: index for index, name in enumerate(["other", *_ROLES, *schema.names])}
+        self.count = 1 + len(_ROLES) + len(schema.names)
+
+    def id(self, relation: str) -> int:
+        return self._ids.get(relation) or self._ids.get(relation.rstrip("0123456789"), 0)
 
 
 @dataclass
@@ -42,17 +45,17 @@ class Level:
 
 
 def shortest_paths(
-    starts: Array, ends: Array, labels: Array, graphs: int, size: int
+    starts: Array, ends: Array, labels: Array, label_count: int, graphs: int, size: int
 ) -> tuple[list[Level], Array]:
     """Breadth-first search from every node of every graph at once. Node i of graph g is g * size + i.
 
     Returns the levels, and the distances as [graphs, size, size], -1 beyond the longest path.
     """
-    sources = np.concatenate([starts, ends])
+    sources, kinds = np.concatenate([starts, ends]), 2 * label_count
     order = np.argsort(sources, kind="stable")
     targets, labels = (
         np.concatenate([ends, starts])[order],
-        np.concatenate([labels, labels + REVERSED])[order],
+        np.concatenate([labels, labels + label_count])[order],
     )
     arc_starts, columns = row_starts(sources[order], graphs * size), targets % size
 
@@ -70,11 +73,11 @@ def shortest_paths(
             break
         path, arc, pairs = path[fresh], arc[fresh], pairs[fresh]
         distances[pairs] = length
-        codes, sequences = distinct(sequences[path] * LABEL_COUNT + labels[arc])
-        prefixes, last = np.divmod(codes, LABEL_COUNT)
+        codes, sequences = distinct(sequences[path] * kinds + labels[arc])
+        prefixes, last = np.divmod(codes, kinds)
         suffixes, first = prefixes, last
         if levels:
-            suffixes = np.searchsorted(earlier_codes, levels[-1].suffixes[prefixes] * LABEL_COUNT + last)
+            suffixes = np.searchsorted(earlier_codes, levels[-1].suffixes[prefixes] * kinds + last)
             first = levels[-1].first_labels[prefixes]
         rows, at, earlier_codes = rows[path], targets[arc], codes
         levels.append(Level(pairs, sequences, prefixes, last, suffixes, first))
@@ -84,9 +87,9 @@ def shortest_paths(
 class PathEncoder(nn.Module):
     """A bidirectional GRU over labels. A pair's vector is the mean over its shortest paths."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, label_count: int) -> None:
         super().__init__()
-        self.labels, self.special = nn.Embedding(LABEL_COUNT, width), nn.Embedding(4, width)
+        self.labels, self.special = nn.Embedding(2 * label_count, width), nn.Embedding(4, width)
         self.onward, self.backward = nn.GRUCell(width, width), nn.GRUCell(width, width)
         self.project = nn.Linear(2 * width, width)
 

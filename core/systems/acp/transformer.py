@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from hopscope.core.models.base import mlp
+from hopscope.core.models.layers import mlp
 
 
 class RelationLayer(nn.Module):

@@ -1,12 +1,17 @@
 """`complete`, and `train` and `evaluate` for COMET. Input is checked before models load."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from hopscope.core.cli.tasks import StateFor
-from hopscope.core.cli.terminal import Result, notify
+from hopscope.core.cli.options import (
+    Result,
+    StateFor,
+    add_checkpoint,
+    add_output,
+)
+from hopscope.core.cli.terminal import notify
 from hopscope.core.contract import Edits, Triple
 from hopscope.core.contract.errors import InputError
 from hopscope.core.data.sources import choose_data
@@ -23,25 +28,35 @@ if TYPE_CHECKING:
 
 
 def _system(options: Namespace, checkpoint: Path | None) -> "CompletionSystem":
+    from hopscope.core.systems.comet.system import open_system
     from hopscope.core.workspace import Workspace
 
-    return Workspace(options.data, options.device).completer(checkpoint)
+    return open_system(Workspace(options.data, options.device).tools, checkpoint)
 
 
-def complete(options: Namespace) -> Result:
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("subject", metavar="SUBJECT", help="a phrase, or an event of PersonX")
+    parser.add_argument(
+        "relation", metavar="RELATION", help="of ConceptNet, as AtLocation, or of ATOMIC, as xWant"
+    )
+    parser.add_argument("--decoding", default="beam", type=str.lower, choices=["greedy", "beam", "top-k"])
+    parser.add_argument("--count", type=int, default=5, help="the number of beams, or k (default: 5)")
+    parser.add_argument("--seed", type=int, default=0, help="for top-k")
+    parser.add_argument(
+        "--object", action="append", default=[], metavar="TEXT", help="score this object instead; may repeat"
+    )
+    add_checkpoint(parser)
+    add_output(parser)
+
+
+def run(options: Namespace) -> Result:
     prompt = Prompt.ask(options.subject, options.relation)
     decoding = Decoding(options.decoding, options.count, options.seed)
     given = [checked_phrase(text, "the object") for text in options.object]
-    if options.output and not options.output.parent.is_dir():
-        raise InputError(f"the folder {options.output.parent} does not exist")
     if options.dataset and find_base(options.dataset) != BASE_OF[prompt.relation]:
         raise InputError(f"{find_base(options.dataset).title} has no {prompt.relation}")
     from hopscope.core.explain.verdict import small_percent
 
-    if options.output:
-        from hopscope.core.export.files import export_format
-
-        export_format(options.output)
     system = _system(options, options.checkpoint)
     found = [system.rate(*prompt, text) for text in given] or system.complete(*prompt, decoding)
     if BASE_OF[prompt.relation] == ATOMIC and "personx" not in prompt.subject:

@@ -1,7 +1,6 @@
 """A trained COMET. Its results are cached by content, and GPT-2 loads only when one is missing."""
 
 import json
-import threading
 from collections.abc import Sequence
 from dataclasses import astuple
 from pathlib import Path
@@ -11,6 +10,7 @@ import torch
 
 from hopscope.core.contract.errors import InputError
 from hopscope.core.runtime.cache import Shelf
+from hopscope.core.runtime.cached_model import CachedModel
 from hopscope.core.runtime.cards import reading_checkpoint
 from hopscope.core.runtime.files import digest, file_digest
 from hopscope.core.systems.comet.completions import Completion, Decoding, Prompt
@@ -27,41 +27,35 @@ END_SIGN = "∎"
 _HYPOTHESES_AT_ONCE = 48
 
 
-class Comet:
+class Comet(CachedModel["CometNetwork"]):
     def __init__(self, checkpoint: Path, device: torch.device) -> None:
         with reading_checkpoint(checkpoint) as card:
             if card["architecture"] != KIND:
                 raise ValueError(KIND)
             self.settings, self.seen = CometSettings(**card["settings"]), Seen.from_text(card["seen"])
             self.base = BASES[self.settings.base]
-        self.checkpoint, self.device = checkpoint, device
+        self.checkpoint = checkpoint
         self.provenance = {f"comet-{self.base.name}": file_digest(checkpoint), "language_model": GPT2.version}
-        self.shelf = Shelf(f"comet-{self.base.name}", digest(1, self.provenance))
-        self._network: CometNetwork | None = None
-        self._loading = threading.Lock()
+        super().__init__(
+            Shelf(f"comet-{self.base.name}", digest(1, self.provenance), is_seeded=True), device, [GPT2]
+        )
 
-    @property
-    def network(self) -> "CometNetwork":
-        with self._loading:
-            if self._network is None:
-                GPT2.folder()  # Ask for the download before the slow imports.
-                from hopscope.core.runtime.adapters import load_trained
-                from hopscope.core.systems.comet.network import CometNetwork
+    def load(self) -> "CometNetwork":
+        from hopscope.core.runtime.adapters import load_trained
+        from hopscope.core.systems.comet.network import CometNetwork
 
-                loaded = load_trained(lambda _: CometNetwork(self.settings), KIND, self.checkpoint)
-                self._network = loaded.frozen(self.device)
-            return self._network
+        return load_trained(lambda _: CometNetwork(self.settings), KIND, self.checkpoint).frozen(self.device)
 
     def complete(self, prompts: Sequence[Prompt], decoding: Decoding) -> list[list[Completion]]:
         """For each prompt its distinct objects, best first."""
         self._check([prompt.relation for prompt in prompts])
 
         def compute(batch: Sequence[Prompt]) -> list[list[Any]]:
-            network = self.network
-            from hopscope.core.systems.comet.search import decode
+            with self.loaded() as network:
+                from hopscope.core.systems.comet.search import decode
 
-            groups = decode(network, batch, decoding)
-            return [[self._record(one.tokens, one.scores) for one in group] for group in groups]
+                groups = decode(network, batch, decoding)
+            return [[_record(network, one.tokens, one.scores) for one in group] for group in groups]
 
         size = max(_HYPOTHESES_AT_ONCE // decoding.count, 1)
         rows = self.shelf.get_json(
@@ -79,8 +73,9 @@ class Comet:
         """Given objects, scored as if they had been written."""
 
         def compute(batch: Sequence[Fact]) -> list[Any]:
-            targets = (self.network.vocabulary.example(fact).targets for fact in batch)
-            return list(map(self._record, targets, self.token_scores(batch)))
+            scored = zip(batch, self.token_scores(batch), strict=True)
+            with self.loaded() as network:
+                return [_record(network, network.vocabulary.example(f).targets, row) for f, row in scored]
 
         rows = self.shelf.get_json(
             facts, lambda fact: json.dumps(["rate", fact]), compute, "Scoring objects", 64
@@ -89,15 +84,10 @@ class Comet:
 
     def token_scores(self, facts: Sequence[Fact]) -> list[list[float]]:
         self._check([fact.relation for fact in facts])
-        network = self.network
-        from hopscope.core.systems.comet.search import token_scores
+        with self.loaded() as network:
+            from hopscope.core.systems.comet.search import token_scores
 
-        return token_scores(network, facts)
-
-    def _record(self, tokens: Sequence[int], scores: Sequence[float]) -> list[Any]:
-        vocabulary = self.network.vocabulary
-        pieces = [*(vocabulary.texts[token] for token in tokens[:-1]), END_SIGN]
-        return [phrase(vocabulary.decode(tokens[:-1])), pieces, [round(score, 4) for score in scores]]
+            return token_scores(network, facts)
 
     def _completion(self, prompt: Prompt, text: str, pieces: list[str], scores: list[float]) -> Completion:
         return Completion.of(text, pieces, scores, self.seen.novelty(Fact(*prompt, text)))
@@ -107,6 +97,12 @@ class Comet:
             raise InputError(
                 f"{self.checkpoint.name} was trained on {self.base.title}, which has no {min(foreign)}"
             )
+
+
+def _record(network: "CometNetwork", tokens: Sequence[int], scores: Sequence[float]) -> list[Any]:
+    vocabulary = network.vocabulary
+    pieces = [*(vocabulary.texts[token] for token in tokens[:-1]), END_SIGN]
+    return [phrase(vocabulary.decode(tokens[:-1])), pieces, [round(score, 4) for score in scores]]
 
 
 def completion_key(prompt: Prompt, decoding: Decoding) -> str:

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
 
-from hopscope.core.contract import Explanation
-from hopscope.core.models.base import GraphModel
+from hopscope.core.contract import Explanation, Scorer
 from hopscope.core.systems.comet.suggestions import Suggestion
 
 
 def with_suggestions(
-    explanation: Explanation, suggestions: Sequence[Suggestion], model: GraphModel
+    explanation: Explanation, suggestions: Sequence[Suggestion], model: Scorer
 ) -> Explanation:
     """One that the viewer has cut from the graph stays drawn as cut."""
     graph, held = explanation.graph, {edge.triple for edge in explanation.graph.edges}

@@ -22,7 +22,7 @@ from hopscope.core.systems.comet.holdout import gist, pair
 from hopscope.core.systems.comet.novelty import Seen
 
 if TYPE_CHECKING:
-    from hopscope.core.models.reasoner import Tools
+    from hopscope.core.models.tools import Tools
     from hopscope.core.systems.comet.model import Comet
 
 SUBJECTS = 3
@@ -141,15 +141,6 @@ class Suggester:
             subjects, lambda s: self._key(s, targets), compute, "Ranking edges", len(subjects)
         )
         return [np.frombuffer(row, np.float32).reshape(len(RELATIONS), -1) for row in rows]
-
-    def prepare(self, questions: Sequence[Question]) -> list[str]:
-        """Compute what these questions need, and give its keys in the cache."""
-        keys, store = [], self.tools.store()
-        for question in questions:
-            self.rank(question)
-            targets = list(self._targets(question, store).values())
-            keys += [self._key(subject, targets) for subject in (*self._closest(question, store), ANYTHING)]
-        return keys
 
     def _closest(self, question: Question, store: Store) -> dict[str, float]:
         """The concepts closest in meaning to the question and its choices, one spelling of each."""

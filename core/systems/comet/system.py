@@ -17,19 +17,27 @@ from hopscope.core.contract import (
 )
 from hopscope.core.contract import Path as Chain
 from hopscope.core.contract.question import MAX_CHOICE_LENGTH
-from hopscope.core.explain.case import System, path_sentence
-from hopscope.core.models.reasoner import Tools
+from hopscope.core.explain.case import path_sentence
+from hopscope.core.models.tools import Tools
+from hopscope.core.runtime.cards import checked_digest
 from hopscope.core.runtime.files import CHECKPOINTS
+from hopscope.core.systems.comet.completions import FIVE_BEAMS, Completion, Decoding, Prompt
 from hopscope.core.systems.comet import overlay
-from hopscope.core.systems.comet.completions import FIVE_BEAMS, METHODS, Completion, Decoding, Prompt
+from hopscope.core.contract import Scorer
 from hopscope.core.systems.comet.data import BASE_OF, BASES, CONCEPTNET, Base
 from hopscope.core.systems.comet.evaluate import Evaluation, evaluate_comet
 from hopscope.core.systems.comet.facts import Fact, checked_phrase, shown
-from hopscope.core.systems.comet.growth import EXAMPLES, Growth, grow_graph, statement, usual_width
-from hopscope.core.systems.comet.model import Comet, completion_key
+from hopscope.core.systems.comet.growth import Growth, grow_graph, statement
+from hopscope.core.systems.comet.model import Comet
 from hopscope.core.systems.comet.suggestions import Suggester, Suggestion, missing_from
 
 THE_REST = "anything else"
+
+
+def open_system(tools: Tools, checkpoint: Path | str | None = None) -> "CompletionSystem":
+    """The shipped models, or a checkpoint from `train comet`."""
+    path = Path(checkpoint) if checkpoint else None
+    return tools.keep(("comet", path and checked_digest(path)), lambda: CompletionSystem(path, tools))
 
 
 class CompletionSystem:
@@ -61,9 +69,9 @@ class CompletionSystem:
         """For each choice, the likeliest edge that this explanation's graph lacks; best first."""
         return missing_from(explanation.graph, self.suggester.rank(explanation.question))
 
-    def with_suggestions(self, explanation: Explanation, system: System) -> Explanation:
+    def with_suggestions(self, explanation: Explanation, system: Scorer) -> Explanation:
         """They are drawn in its graph, but the model has not read them."""
-        return overlay.with_suggestions(explanation, self.suggest(explanation), system.reasoner.model)
+        return overlay.with_suggestions(explanation, self.suggest(explanation), system)
 
     def evaluate(self, facts: Sequence[Fact]) -> Evaluation:
         return evaluate_comet(self.model(BASE_OF[facts[0].relation]), facts)
@@ -91,18 +99,6 @@ class CompletionSystem:
         return Explanation(
             question, LABELS[0], choices, graph, "COMET", "none", 1.0, ("grown",), edits, [], provenance
         )
-
-    def write_seed(self, questions: Sequence[Question], folder: Path) -> None:
-        """What the page's examples and these questions' suggestions need, so that they open with no GPT-2."""
-        keys: list[str] = []
-        for subject, kind in EXAMPLES.items():
-            for method in METHODS:
-                growth = Growth.of(subject, kind, Decoding(method, usual_width(kind)))
-                self.explain(growth)
-                keys += [completion_key(prompt, growth.decoding) for prompt in growth.prompts]
-        keys += self.suggester.prepare(questions)
-        for base in BASES.values():
-            self.model(base).shelf.write_seed(keys, folder)
 
 
 def _choices(graph: Graph, prompt: Prompt) -> list[ChoiceResult]:

@@ -5,8 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from hopscope.core.arrays import Array
-from hopscope.core.contract import Graph, Triple
-from hopscope.core.models.base import HeatMap, Trace, Walk
+from hopscope.core.contract import Graph, HeatMap, Trace, Triple, Walk
 from hopscope.core.systems.evidence.inputs import Batch, Reading
 from hopscope.core.systems.evidence.retrieval import find_paths
 

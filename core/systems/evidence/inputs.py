@@ -10,10 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from hopscope.core.arrays import Array
-from hopscope.core.contract import Edge, Graph, Question, plain
+from hopscope.core.contract import Graph, Question, Variant, plain
 from hopscope.core.knowledge.corpus import Corpus, terms
-from hopscope.core.knowledge.relations import GROUPS, RELATIONS
-from hopscope.core.models.base import Variant
+from hopscope.core.knowledge.schema import Schema
 from hopscope.core.models.context import context_vector
 from hopscope.core.models.encoder import WIDTH
 from hopscope.core.models.features import CHOICE_FEATURES, OWN_FEATURES, Features, spread
@@ -21,8 +20,6 @@ from hopscope.core.systems.evidence.graph import ROLES, Linked, sentence_of, ste
 
 COLLECTIONS = ("Wikipedia", "GenericsKB", "WordNet")
 """Any other text is read as Wikipedia is."""
-TRIPLE_KINDS = 2 * len(GROUPS)
-KINDS = TRIPLE_KINDS + len(COLLECTIONS)
 MATCH_FEATURES = 9
 _END_FEATURES = OWN_FEATURES + CHOICE_FEATURES
 ITEM_FEATURES = MATCH_FEATURES + 2 * _END_FEATURES + 7
@@ -103,6 +100,7 @@ def read_evidence(
     features: Features,
     vectors: Mapping[str, Array],
     corpus: Corpus,
+    schema: Schema,
 ) -> Reading:
     match = _Matcher(question, graph, features, vectors, corpus)
     items: list[tuple[int, int, int, int]] = []
@@ -112,7 +110,7 @@ def read_evidence(
     for choice, (label, linked) in enumerate(zip(question.labels, links, strict=True)):
         by_rank = list(dict.fromkeys(part.edge for part in linked.parts))
         order = sorted(by_rank, key=lambda index: sentence_of(graph.edges[index]).places[label])
-        described = [_describe(graph, index, label, choice, features) for index in order]
+        described = [_describe(graph, index, label, choice, features, schema) for index in order]
         texts = [sentence_of(graph.edges[index]).text for index in order]
         matches = match(texts + [part.text for part in linked.parts], choice)
         own = np.array([row for _, row in described], np.float32).reshape(-1, ITEM_FEATURES - MATCH_FEATURES)
@@ -141,13 +139,15 @@ def read_evidence(
     )
 
 
-def _describe(graph: Graph, index: int, label: str, choice: int, features: Features) -> tuple[int, Array]:
+def _describe(
+    graph: Graph, index: int, label: str, choice: int, features: Features, schema: Schema
+) -> tuple[int, Array]:
     """An item's kind, and what is known of it apart from its words."""
     edge, row = graph.edges[index], np.zeros(ITEM_FEATURES - MATCH_FEATURES, np.float32)
     if edge.source == "text":
         row[-2:] = 1, 1 / sentence_of(edge).ranks[label]
         known = edge.triple.relation in COLLECTIONS
-        return TRIPLE_KINDS + (COLLECTIONS.index(edge.triple.relation) if known else 0), row
+        return 2 * len(schema.groups) + (COLLECTIONS.index(edge.triple.relation) if known else 0), row
     depths = [_depth(graph, end, label) for end in (edge.start, edge.end)]
     ends, is_backward = [features.starts[index], features.ends[index]], depths[0] > depths[1]
     near, far = ends[::-1] if is_backward else ends
@@ -157,17 +157,13 @@ def _describe(graph: Graph, index: int, label: str, choice: int, features: Featu
     cosine = features.vectors[near].astype(np.float32) @ features.vectors[far].astype(np.float32)
     steps = (sorted(depths) == step for step in ([0, 2], [0, 1], [1, 2]))
     row[-7:-2] = features.rivals[index] / 2, spread(cosine), *steps
-    return _relation_kind(edge, is_backward), row
+    relation = schema.by_name[edge.triple.relation]
+    return 2 * schema.groups.index(relation.group) + (relation.flipped != is_backward), row
 
 
 def _depth(graph: Graph, concept: str, label: str) -> int:
     """0 in the question, 2 in the choice, 1 between."""
     return 2 if concept in graph.concepts[label] else 0 if graph.nodes[concept].spans else 1
-
-
-def _relation_kind(edge: Edge, is_backward: bool) -> int:
-    relation = RELATIONS[edge.triple.relation]
-    return 2 * GROUPS.index(relation.group) + (relation.flipped != is_backward)
 
 
 class Batch:

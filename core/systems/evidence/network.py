@@ -2,24 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from hopscope.core.contract import Edge, Graph, Question, Triple
+from hopscope.core.contract import Edge, Graph, HeatMap, Question, Trace, Triple, Variant
 from hopscope.core.contract.errors import InputError
 from hopscope.core.knowledge.store import Store
-from hopscope.core.models.base import GraphModel, HeatMap, Settings, Trace, Variant, distinct_readings, mlp
+from hopscope.core.models.base import GraphModel, Settings, distinct_readings
 from hopscope.core.models.features import featurise
-from hopscope.core.models.layers import Statement
+from hopscope.core.models.layers import Statement, mlp
+from hopscope.core.models.tools import Tools
 from hopscope.core.runtime.kernels import sum_by
 from hopscope.core.systems.evidence import attention as traces
 from hopscope.core.systems.evidence.graph import ROLES, arrange, evidence_of, link, retrieved_sentences
 from hopscope.core.systems.evidence.inputs import (
+    COLLECTIONS,
     ITEM_FEATURES,
-    KINDS,
     MATCH_FEATURES,
     Batch,
     Reading,
@@ -33,9 +34,6 @@ from hopscope.core.systems.evidence.retrieval import (
     retrieve,
     role_marks,
 )
-
-if TYPE_CHECKING:
-    from hopscope.core.models.reasoner import Tools
 
 MAX_EVIDENCE = 50
 
@@ -106,9 +104,9 @@ class EvidenceGraph(GraphModel):
 
     def __init__(self, settings: EvidenceSettings) -> None:
         super().__init__(settings)
-        width = settings.width
+        width, kind_count = settings.width, 2 * len(settings.schema.groups) + len(COLLECTIONS)
         self.statement = Statement(settings.vector_width, width, settings.dropout)
-        self.item, self.kinds = nn.Linear(ITEM_FEATURES, width), nn.Embedding(KINDS, width)
+        self.item, self.kinds = nn.Linear(ITEM_FEATURES, width), nn.Embedding(kind_count, width)
         self.ask = nn.Linear(width, width, bias=False)
         self.window, self.item_score = nn.Linear(3 * width, width), nn.Linear(width, 1)
         self.summary = nn.Linear(2 * width, width)
@@ -119,7 +117,7 @@ class EvidenceGraph(GraphModel):
         for table in (self.kinds, self.roles):
             nn.init.normal_(table.weight, std=0.1)
 
-    def sources(self, tools: "Tools") -> dict[str, str]:
+    def sources(self, tools: Tools) -> dict[str, str]:
         return {"corpus": tools.corpus.version, "roles": tools.tagger.shelf.version}
 
     def build(self, question: Question, store: Store, amr: str) -> Graph:
@@ -129,7 +127,7 @@ class EvidenceGraph(GraphModel):
         add_context(graph, links)
 
     def build_all(
-        self, questions: Sequence[Question], store: Store, parses: Sequence[str], tools: "Tools"
+        self, questions: Sequence[Question], store: Store, parses: Sequence[str], tools: Tools
     ) -> list[Graph]:
         graphs = super().build_all(questions, store, parses, tools)
         for graph, question in zip(graphs, questions, strict=True):
@@ -157,14 +155,14 @@ class EvidenceGraph(GraphModel):
         arrange(graph, self.settings.link_words, self.settings.sorting)
 
     def read_all(
-        self, questions: Sequence[Question], graphs: Sequence[Graph], store: Store, tools: "Tools"
+        self, questions: Sequence[Question], graphs: Sequence[Graph], store: Store, tools: Tools
     ) -> list[Reading]:
         links = [[link(g, label, self.settings.link_words) for label in g.concepts] for g in graphs]
         texts, corpus = texts_to_embed(graphs), tools.corpus
         vectors = dict(zip(texts, tools.encoder.embed(texts), strict=True))
         features = featurise(questions, graphs, store, tools.encoder)
         rows = zip(questions, graphs, links, features, strict=True)
-        return [read_evidence(*row, vectors, corpus) for row in rows]
+        return [read_evidence(*row, vectors, corpus, self.settings.schema) for row in rows]
 
     def forward(self, variants: Sequence[Variant]) -> list[Tensor]:
         run = self.run(variants)

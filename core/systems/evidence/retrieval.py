@@ -9,7 +9,7 @@ from hopscope.core.knowledge.corpus import Corpus
 from hopscope.core.knowledge.documents import Passage
 from hopscope.core.knowledge.relations import fact_sentence
 from hopscope.core.knowledge.store import Store
-from hopscope.core.knowledge.subgraph import DEFAULT_NODE_CAP, choice_subgraphs, concept_node
+from hopscope.core.knowledge.subgraph import DEFAULT_NODE_CAP, choice_subgraphs
 from hopscope.core.roles.frames import Frame
 from hopscope.core.runtime.files import digest
 
@@ -86,7 +86,7 @@ def add_context(graph: Graph, links: Sequence[tuple[str, Edge]]) -> None:
         if link.triple not in held:
             graph.edges.append(held.setdefault(link.triple, as_sentence(link, {})))
             for end in (link.start, link.end):
-                concept_node(graph, end)
+                graph.concept_node(end)
         edge, rank = held[link.triple], 1 + sum(edge.serves(label) for edge in graph.edges)
         if edge.sentence and not edge.serves(label):
             as_sentence(edge, edge.sentence.ranks | {label: rank})

@@ -11,14 +11,12 @@ import torch
 from torch import Tensor
 
 from hopscope.core.arrays import Array
-from hopscope.core.contract import Graph, Triple, plain
-from hopscope.core.knowledge.relations import GROUPS
-from hopscope.core.models.base import HeatMap, Trace, Walk
-from hopscope.core.models.subgraphs import QUESTION, RELATION_COUNT, Batch
+from hopscope.core.contract import Graph, HeatMap, Trace, Triple, Walk, plain
+from hopscope.core.knowledge.schema import Schema
+from hopscope.core.models.subgraphs import QUESTION, Batch
 from hopscope.core.models.walks import Walks
 
 PATHS_PER_CHOICE = 6
-_RELATION_TITLES = [*GROUPS, *(f"{group} (back)" for group in GROUPS)]
 
 
 @dataclass
@@ -55,7 +53,10 @@ def _arc_shares(run: Pass) -> Array:
     with torch.enable_grad():
         weights = run.walks.arc_weights.detach().requires_grad_()
         hop_count = len(run.walks.hops)
-        ones = weights.new_ones(len(run.batch.types), 1), weights.new_ones(hop_count, RELATION_COUNT + 1, 1)
+        ones = (
+            weights.new_ones(len(run.batch.types), 1),
+            weights.new_ones(hop_count, len(run.walks.transitions) + 1, 1),
+        )
         totals = replace(run.walks, arc_weights=weights).sum(*ones)[..., 0]
         lengths = torch.arange(1, hop_count + 1, device=weights.device)
         (slopes,) = torch.autograd.grad((totals * run.pooled_scale / lengths).sum(), weights)
@@ -75,10 +76,11 @@ def _paths(run: Pass) -> list[list[Walk]]:
     return [sorted(walks, key=lambda walk: -walk.weight)[:PATHS_PER_CHOICE] for walks in paths]
 
 
-def heat_maps(run: Pass, graph: Graph, node_ids: list[str]) -> list[HeatMap]:
+def heat_maps(run: Pass, graph: Graph, node_ids: list[str], schema: Schema) -> list[HeatMap]:
     batch, labels = run.batch, list(graph.concepts)
     present, answers = np.unique(batch.relations), run.walks.answers
-    relations = [_RELATION_TITLES[relation] for relation in present]
+    titles = [*schema.groups, *(f"{group} (back)" for group in schema.groups)]
+    relations = [titles[relation] for relation in present]
 
     def triples(arcs: Array) -> list[Triple]:
         return [graph.edges[edge].triple for edge in np.unique(batch.arc_edges[arcs])]

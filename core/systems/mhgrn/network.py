@@ -7,14 +7,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from hopscope.core.contract import Graph, Question
+from hopscope.core.contract import Graph, HeatMap, Question, Trace, Variant
 from hopscope.core.contract.errors import InputError
 from hopscope.core.knowledge.store import Store
 from hopscope.core.knowledge.subgraph import DEFAULT_NODE_CAP, choice_subgraphs
-from hopscope.core.models.base import GraphModel, HeatMap, Settings, Trace, Variant, mlp
+from hopscope.core.models.base import GraphModel, Settings
 from hopscope.core.models.features import CHOICE_FEATURES, OWN_FEATURES, Features
-from hopscope.core.models.layers import Narrow, Statement
-from hopscope.core.models.subgraphs import ANSWER, RELATION_COUNT, Batch, Reading, read_subgraphs
+from hopscope.core.models.layers import Narrow, Statement, mlp
+from hopscope.core.models.subgraphs import ANSWER, Batch, Reading, read_subgraphs
 from hopscope.core.models.walks import Walks, plan_hops
 from hopscope.core.runtime.kernels import sum_by
 from hopscope.core.systems.mhgrn.attention import Pass, heat_maps, trace
@@ -57,17 +57,17 @@ class MHGRN(GraphModel):
 
     def __init__(self, settings: MHGRNSettings) -> None:
         super().__init__(settings)
-        width = settings.width
+        width, relations = settings.width, 2 * len(settings.schema.groups)
         self.statement = Statement(settings.vector_width, width, settings.dropout)
         self.narrow = Narrow(settings.vector_width, settings.dropout)
         self.node = nn.Linear(settings.vector_width + _NODE_FEATURES, width)
         self.typed = nn.Linear(width, 3 * width)
         self.start_scores, self.end_scores = mlp(width, 16, 3), mlp(width, 16, 3)
-        self.relation_scores = mlp(width, 32, RELATION_COUNT)
-        self.transition_scores = nn.Parameter(torch.zeros(RELATION_COUNT, RELATION_COUNT))
+        self.relation_scores = mlp(width, 32, relations)
+        self.transition_scores = nn.Parameter(torch.zeros(relations, relations))
         self.edge_ends, self.edge_own = nn.Linear(_NODE_FEATURES, 32), nn.Linear(2, 16, bias=False)
         self.edge_score = nn.Linear(16, 1)
-        self.diagonals = nn.Parameter(1 + 0.1 * torch.randn(settings.hops, RELATION_COUNT + 1, width))
+        self.diagonals = nn.Parameter(1 + 0.1 * torch.randn(settings.hops, relations + 1, width))
         self.hop_query = nn.Linear(width, width)
         self.keep_own, self.take_messages = nn.Linear(width, width), nn.Linear(width, width)
         self.pool_query, self.pool_key = nn.Linear(width, width), nn.Linear(width, width)
@@ -77,7 +77,7 @@ class MHGRN(GraphModel):
         return choice_subgraphs(question, store, self.settings.node_cap)
 
     def read(self, graph: Graph, features: Features) -> Reading:
-        return read_subgraphs(graph, features, self.settings.hops)
+        return read_subgraphs(graph, features, self.settings.hops, self.settings.schema)
 
     def forward(self, variants: Sequence[Variant]) -> list[Tensor]:
         batch = Batch(variants)
@@ -87,7 +87,9 @@ class MHGRN(GraphModel):
         return trace(self.run(Batch([variant])), len(graph.edges))
 
     def heat_maps(self, graph: Graph, variant: Variant) -> list[HeatMap]:
-        return heat_maps(self.run(Batch([variant])), graph, variant.reading.features.node_ids)
+        return heat_maps(
+            self.run(Batch([variant])), graph, variant.reading.features.node_ids, self.settings.schema
+        )
 
     def run(self, batch: Batch) -> Pass:
         tensor, width = self.tensor, self.settings.width
@@ -130,7 +132,7 @@ class MHGRN(GraphModel):
         tensor = self.tensor
         node_statements = batch.unit_statements[batch.node_units]
         sources, targets = batch.sources[batch.example_arcs], batch.targets[batch.example_arcs]
-        rows = node_statements[sources] * RELATION_COUNT + batch.relations[batch.example_arcs]
+        rows = node_statements[sources] * relation_weights.shape[1] + batch.relations[batch.example_arcs]
         weights = relation_weights.flatten().index_select(0, tensor(rows))
         if self.settings.edge_term:
             as_source, as_target = self.edge_ends(tensor(batch.slot_features)).chunk(2, 1)

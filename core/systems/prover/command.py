@@ -1,13 +1,18 @@
 """`prove`, and `train` and `evaluate` for PRover. Input is checked before the model loads."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from hopscope.core.cli.tasks import StateFor
-from hopscope.core.cli.terminal import Result, notify
+from hopscope.core.cli.options import (
+    Result,
+    StateFor,
+    add_checkpoint,
+    add_output,
+)
+from hopscope.core.cli.terminal import notify
 from hopscope.core.contract import Edits, Explanation
 from hopscope.core.contract.errors import InputError
 from hopscope.core.data.sources import choose_data
@@ -23,17 +28,34 @@ TUNING_THEORIES_FOR_A_TRANSFORMER = 10
 """It reads a theory anew for each statement, so the whole tuning set would take hours on a CPU."""
 
 
-def prove(options: Namespace) -> Result:
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "file", type=Path, metavar="THEORY_FILE", help="a sentence a line, a list or a paragraph"
+    )
+    parser.add_argument("statement", metavar="STATEMENT")
+    add_checkpoint(parser)
+    parser.add_argument(
+        "--remove",
+        action="append",
+        default=[],
+        type=int,
+        metavar="N",
+        help="leave out sentence N; may repeat",
+    )
+    add_output(parser)
+
+
+def run(options: Namespace) -> Result:
     problem = Problem.ask(read_text(options.file), options.statement)
     if absent := [number for number in options.remove if not 1 <= number <= len(problem.sentences)]:
         raise InputError(f"there is no sentence {absent[0]}; the theory has {len(problem.sentences)}")
-    if options.output and not options.output.parent.is_dir():
-        raise InputError(f"the folder {options.output.parent} does not exist")
     from hopscope.core.systems.prover.scorer import sentence_name
+    from hopscope.core.systems.prover.system import open_system
     from hopscope.core.workspace import Workspace
 
     edits = Edits([sentence_name(number - 1) for number in options.remove])
-    explanation = Workspace(options.data, options.device).prover(options.checkpoint).explain(problem, edits)
+    system = open_system(Workspace(options.data, options.device).tools, options.checkpoint)
+    explanation = system.explain(problem, edits)
     for notice in explanation.notices:
         notify(notice)
     if options.output:

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import logsigmoid
 
-from hopscope.core.models.base import mlp
+from hopscope.core.models.layers import mlp
 from hopscope.core.runtime.kernels import sum_by
 from hopscope.core.systems.prover.heads import Encoding
 from hopscope.core.systems.prover.inputs import Batch, Linked, Links

@@ -1,29 +1,38 @@
-"""PRover on the explanation contract. The choices are true and false, and each sentence is an edge."""
+"""PRover as a scorer. The choices are true and false, and each sentence is an edge."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import compress
 from math import prod
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor
 
-from hopscope.core.contract import Choice, Graph, Paragraph, Question, Sentence, Triple
-from hopscope.core.contract.errors import InputError
-from hopscope.core.knowledge.store import Store
-from hopscope.core.models.base import GraphModel, Settings, Trace, Variant, Walk
+from hopscope.core.contract import (
+    Choice,
+    Graph,
+    Offers,
+    Paragraph,
+    Question,
+    Scorer,
+    Scores,
+    Sentence,
+    Trace,
+    Triple,
+    Variant,
+    Walk,
+)
+from hopscope.core.runtime.devices import enough_memory
+from hopscope.core.runtime.files import digest, file_digest
 from hopscope.core.systems.prover.checker import in_order
 from hopscope.core.systems.prover.logic import NAF
-from hopscope.core.systems.prover.network import Network, Prediction
+from hopscope.core.systems.prover.network import Prediction, load_network
 from hopscope.core.systems.prover.problems import Problem, Query
 
-if TYPE_CHECKING:
-    from hopscope.core.models.reasoner import Tools
-
 TRUE, FALSE = "T", "F"
+_BATCH_SIZE = 32
 
 
 def sentence_name(place: int) -> Triple:
@@ -48,37 +57,33 @@ def kept_problem(variant: Variant) -> Problem:
     return replace(whole, sentences=tuple(compress(whole.sentences, variant.keep)))
 
 
-class PRover(GraphModel):
+class PRover(Scorer):
     title = "PRover"
     stages = ("proof",)
-    reads_conceptnet = False
-    variants_per_batch = 32
+    offers = Offers(attention=True)
 
-    def __init__(self, network: Network) -> None:
-        super().__init__(Settings())
-        self.network = network
+    def __init__(self, checkpoint: Path, device: torch.device) -> None:
+        self.network, self.device = load_network(checkpoint).to(device), device
+        self.provenance = {"checkpoint": file_digest(checkpoint)}
+        self.version = digest(self.provenance)
         self.predict = lru_cache(maxsize=16)(self._predict)
 
     def _predict(self, problem: Problem) -> Prediction:
-        return self.network.predict([problem])[0]
+        with enough_memory(self.device):
+            return self.network.predict([problem])[0]
 
-    def build(self, question: Question, store: Store, amr: str) -> Graph:
-        graph = Graph(concepts={label: [] for label in question.labels})
-        graph.edges = [
-            graph.sentence_edge(sentence_name(place), Sentence(text, f"Sentence {place + 1}"), "theory")
-            for place, text in enumerate(question.context[0].sentences)
-        ]
-        return graph
+    def graphs(self, questions: Sequence[Question], parses: Sequence[str | None] = ()) -> list[Graph]:
+        return list(map(_theory_graph, questions))
 
-    def read_all(
-        self, questions: Sequence[Question], graphs: Sequence[Graph], store: Store, tools: "Tools"
-    ) -> list[Problem]:
+    def read(self, questions: Sequence[Question], graphs: Sequence[Graph]) -> list[Problem]:
         return [Problem(one.id, one.context[0].sentences, (Query(one.text),)) for one in questions]
 
-    def forward(self, variants: Sequence[Variant]) -> list[Tensor]:
-        network = self.network
-        logits = network.heads.answer(network.encoder.statements(list(map(kept_problem, variants))))
-        return list(torch.stack([logits, torch.zeros_like(logits)], 1))
+    def score(self, variants: Sequence[Variant]) -> list[Scores]:
+        network, problems = self.network, list(map(kept_problem, variants))
+        batches = (problems[start : start + _BATCH_SIZE] for start in range(0, len(problems), _BATCH_SIZE))
+        with torch.no_grad(), enough_memory(self.device):
+            logits = torch.cat([network.heads.answer(network.encoder.statements(b)) for b in batches])
+        return [Scores(np.array([logit, 0.0])) for logit in logits.tolist()]
 
     def trace(self, graph: Graph, variant: Variant) -> Trace:
         """A sentence's attention is its probability of being in the proof, which serves both choices."""
@@ -91,5 +96,11 @@ class PRover(GraphModel):
         )
         return Trace(attention, [walks, walks])
 
-    def add(self, graph: Graph, triple: Triple) -> None:
-        raise InputError("PRover reads sentences, not triples; add a sentence to the theory instead")
+
+def _theory_graph(question: Question) -> Graph:
+    graph = Graph(concepts={label: [] for label in question.labels})
+    graph.edges = [
+        graph.sentence_edge(sentence_name(place), Sentence(text, f"Sentence {place + 1}"), "theory")
+        for place, text in enumerate(question.context[0].sentences)
+    ]
+    return graph

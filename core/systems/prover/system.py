@@ -10,16 +10,15 @@ from pathlib import Path
 from hopscope.core.contract import NO_EDITS, Edits, Explanation
 from hopscope.core.contract.errors import InputError
 from hopscope.core.contract.proof import NAF_TRIPLE, Premise, ProofGraph, ProofStep
-from hopscope.core.explain.case import Case, System
-from hopscope.core.models.reasoner import Reasoner, Tools
-from hopscope.core.models.text import NoText
-from hopscope.core.runtime.files import file_digest
+from hopscope.core.explain.case import Case
+from hopscope.core.models.tools import Tools
+from hopscope.core.runtime.cards import checked_digest
 from hopscope.core.systems.prover.checker import Checker, in_order
 from hopscope.core.systems.prover.doubts import mismatches, no_kind, trouble
 from hopscope.core.systems.prover.encoders import RoundsEncoder
 from hopscope.core.systems.prover.logic import NAF, Meaning
 from hopscope.core.systems.prover.names import Names
-from hopscope.core.systems.prover.network import Prediction, load_network
+from hopscope.core.systems.prover.network import CHECKPOINT, Prediction
 from hopscope.core.systems.prover.problems import Problem, checked_statement
 from hopscope.core.systems.prover.scorer import PRover, as_question, kept_problem, sentence_name
 from hopscope.core.systems.prover.tokens import singular_names, tokenise
@@ -29,10 +28,15 @@ _NOT_A_NAME = {"all", "every", "each", "any", "no", "some", "whoever", "whatever
 _NOT_A_NAME |= {a + b for a in ("some", "any", "every", "no") for b in ("one", "body", "thing")}
 
 
+def open_system(tools: Tools, checkpoint: Path | str | None = None) -> "ProvingSystem":
+    """PRover, or a checkpoint from `train prover`."""
+    path = Path(checkpoint or CHECKPOINT)
+    return tools.keep(("prover", checked_digest(path)), lambda: ProvingSystem(path, tools))
+
+
 class ProvingSystem:
     def __init__(self, checkpoint: Path, tools: Tools) -> None:
-        self.model = PRover(load_network(checkpoint))
-        self.system = System(Reasoner(self.model, file_digest(checkpoint), tools), "none", NoText(), 1.0)
+        self.model = PRover(checkpoint, tools.device)
         self.explain = lru_cache(maxsize=64)(self._explain)
 
     def prove(self, theory: str, statement: str, edits: Edits = NO_EDITS) -> Explanation:
@@ -53,7 +57,7 @@ class ProvingSystem:
         query = problem.queries[0]
         self._check_statement(problem.sentences, checked_statement(edits.question or query.statement))
         case = Case.open(
-            self.system, as_question(problem, query._replace(answer=None) if edits else query), edits
+            self.model, as_question(problem, query._replace(answer=None) if edits else query), edits
         )
         kept = kept_problem(case.variant)
         found, checker = self.model.predict(kept), Checker(kept.sentences, case.question.text)

@@ -8,20 +8,17 @@ import torch
 from torch import Tensor, nn
 
 from hopscope.core.arrays import Array
-from hopscope.core.contract import Graph
-from hopscope.core.models.base import GraphModel, Settings, Trace, Variant
+from hopscope.core.contract import Graph, Variant
+from hopscope.core.models.base import GraphModel, Settings
 from hopscope.core.models.features import Features
 from hopscope.core.models.subgraphs import (
     ANSWER,
     QUESTION,
-    RELATION_COUNT,
     Batch,
     Reading,
     read_subgraphs,
 )
 from hopscope.core.models.walks import plan_hops
-
-_PATTERNS = RELATION_COUNT * (RELATION_COUNT + 1)
 
 
 @dataclass(frozen=True)
@@ -37,33 +34,32 @@ class RelationCount(GraphModel):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self.pattern_scores = nn.Parameter(torch.zeros(_PATTERNS))
+        self.relations = 2 * len(settings.schema.groups)
+        self.pattern_scores = nn.Parameter(torch.zeros(self.relations * (self.relations + 1)))
 
     def read(self, graph: Graph, features: Features) -> Reading:
-        return read_subgraphs(graph, features, hop_count=2)
+        return read_subgraphs(graph, features, 2, self.settings.schema)
 
     def forward(self, variants: Sequence[Variant]) -> list[Tensor]:
         batch = Batch(variants)
-        logits = self.tensor(np.log1p(_count_patterns(batch))) @ self.pattern_scores
+        logits = self.tensor(np.log1p(_count_patterns(batch, self.relations))) @ self.pattern_scores
         return list(logits[batch.units_of_choices].split(batch.choice_counts))
 
-    def trace(self, graph: Graph, variant: Variant) -> Trace:
-        return Trace(np.zeros((len(graph.concepts), len(graph.edges))), [[] for _ in graph.concepts])
 
-
-def _count_patterns(batch: Batch) -> Array:
+def _count_patterns(batch: Batch, relations: int) -> Array:
+    patterns = relations * (relations + 1)
     first, second = plan_hops(batch.sources, batch.targets, batch.types == ANSWER, 2)
     first_arcs = np.concatenate([second.arcs, first.arcs[second.before]])
     last_arcs = np.concatenate([second.arcs, second.arcs[second.after]])
     lead_in = np.concatenate(
-        [np.full(len(second.arcs), RELATION_COUNT), batch.relations[first.arcs[second.before]]]
+        [np.full(len(second.arcs), relations), batch.relations[first.arcs[second.before]]]
     )
     cells = (
-        batch.node_units[batch.targets[last_arcs]] * _PATTERNS
-        + lead_in * RELATION_COUNT
+        batch.node_units[batch.targets[last_arcs]] * patterns
+        + lead_in * relations
         + batch.relations[last_arcs]
     )
     from_question = batch.types[batch.sources[first_arcs]] == QUESTION
-    return np.bincount(cells[from_question], minlength=len(batch.unit_statements) * _PATTERNS).reshape(
-        -1, _PATTERNS
+    return np.bincount(cells[from_question], minlength=len(batch.unit_statements) * patterns).reshape(
+        -1, patterns
     )

@@ -1,12 +1,17 @@
 """`rules`, and `train` and `evaluate` for RNNLogic. Only training loads torch."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from hopscope.core.cli.tasks import StateFor
-from hopscope.core.cli.terminal import Result, notify
+from hopscope.core.cli.options import (
+    Result,
+    StateFor,
+    add_checkpoint,
+    add_output,
+)
+from hopscope.core.cli.terminal import notify
 from hopscope.core.contract import Edits, Triple
 from hopscope.core.contract.errors import InputError
 from hopscope.core.data.sources import choose_data
@@ -27,19 +32,43 @@ def _knowledge(options: Namespace) -> Knowledge:
     if options.dataset and options.graph:
         raise InputError("give --dataset or --graph, not both")
     given = Path(options.graph) if options.graph else options.dataset or FAMILY
-    return open_knowledge(given, choose_data(options.data))
+    knowledge = open_knowledge(given, choose_data(options.data))
+    if not knowledge.name:
+        knowledge = replace(knowledge, fields=options.fields)
+        options.readings += knowledge.splits.readings
+    return knowledge
 
 
 def _system(knowledge: Knowledge, options: Namespace) -> RuleSystem:
     return RuleSystem(knowledge, options.checkpoint or knowledge.rules_file(options.device))
 
 
-def rules(options: Namespace) -> Result:
+def add_options(parser: ArgumentParser) -> None:
+    parser.epilog = (
+        "Here --dataset is family (the default, a sample), conceptnet, kinship, umls, wn18rr, fb15k-237, "
+        "or a file or folder of your own triples."
+    )
+    parser.add_argument("head", metavar="HEAD")
+    parser.add_argument("relation", metavar="RELATION")
+    parser.add_argument(
+        "--inverse", action="store_true", help="ask for the heads of triples that end in HEAD"
+    )
+    parser.add_argument("--tail", metavar="NAME", help="weigh this answer alone, without its own edge")
+    parser.add_argument("--top", type=int, default=10, metavar="N", help="how many answers (default: 10)")
+    for name, metavar, text in (
+        ("--remove", "HEAD,RELATION,TAIL", "cut an edge"),
+        ("--add", "HEAD,RELATION,TAIL", "add an edge"),
+        ("--remove-rule", "RELATION,...", "switch off the rule with this body"),
+    ):
+        parser.add_argument(name, action="append", default=[], metavar=metavar, help=f"{text}; may repeat")
+    add_checkpoint(parser)
+    add_output(parser)
+
+
+def run(options: Namespace) -> Result:
     edits = Edits(options.remove, options.add, remove_rules=options.remove_rule)
     if not 1 <= options.top <= MAX_ANSWERS:
         raise InputError(f"--top must be from 1 to {MAX_ANSWERS}")
-    if options.output and not options.output.parent.is_dir():
-        raise InputError(f"the folder {options.output.parent} does not exist")
     knowledge = _knowledge(options)
     graph = knowledge.graph
     head = graph.entities[graph.entity(options.head)]

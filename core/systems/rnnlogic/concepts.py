@@ -4,7 +4,6 @@ import numpy as np
 
 from hopscope.core.arrays import Array, distinct, find_sorted
 from hopscope.core.contract import concept_name
-from hopscope.core.knowledge.relations import RELATION_NAMES, RELATIONS
 from hopscope.core.knowledge.store import Store
 from hopscope.core.systems.rnnlogic.graph import KnowledgeGraph, Names
 
@@ -31,8 +30,8 @@ class _Concepts(Names):
 
 
 def concept_graph(store: Store) -> KnowledgeGraph:
-    """Without the dictionary relations, which follow the others in RELATION_NAMES."""
-    names = [name for name in RELATION_NAMES if not RELATIONS[name].dictionary]
+    """Without the dictionary relations, which follow the others in the schema."""
+    names = [relation.name for relation in store.schema.relations if not relation.dictionary]
     heads, relations, tails = (store.arrays[column] for column in ("heads", "relations", "tails"))
     is_used = relations < len(names)
     ids, ends = distinct(np.concatenate([heads[is_used], tails[is_used]]))

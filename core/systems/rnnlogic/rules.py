@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from safetensors.numpy import load_file
 from scipy.sparse import csr_array
 
 from hopscope.core.arrays import Array
 from hopscope.core.contract.errors import InputError
-from hopscope.core.runtime.cards import reading_checkpoint, write_checkpoint
+from hopscope.core.runtime.cards import read_weights, reading_checkpoint, write_checkpoint
 from hopscope.core.runtime.lazy import lazy
 from hopscope.core.systems.rnnlogic.graph import KnowledgeGraph
 from hopscope.core.systems.rnnlogic.path_counts import Body, Trie
@@ -103,7 +102,7 @@ class RuleSet:
         with reading_checkpoint(path) as card:
             found = (graph.relations.find(name) for name in card["relations"])
             numbers = [-2 if place is None else 2 * place + way for place in found for way in (0, 1)]
-            stored, renumber = load_file(path), np.array([*numbers, -1], np.int16)
+            stored, renumber = read_weights(path, kind="numpy"), np.array([*numbers, -1], np.int16)
             columns = {name: stored[name] for name in _COLUMNS}
             try:
                 columns |= {name: renumber[stored[name]] for name in ("relations", "bodies")}

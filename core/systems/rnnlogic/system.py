@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path as FilePath
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.special import softmax
@@ -29,19 +30,34 @@ from hopscope.core.contract import (
 )
 from hopscope.core.contract.errors import InputError
 from hopscope.core.knowledge.relations import fact_sentence
+from hopscope.core.runtime.cards import checked_digest
 from hopscope.core.runtime.files import file_digest
 from hopscope.core.runtime.lazy import lazy
 from hopscope.core.systems.rnnlogic.answers import Answer, Grounds, Ranking
 from hopscope.core.systems.rnnlogic.evaluate import Evaluation, evaluate_rules
 from hopscope.core.systems.rnnlogic.graph import forwards
-from hopscope.core.systems.rnnlogic.knowledge import Knowledge
+from hopscope.core.systems.rnnlogic.knowledge import Knowledge, open_knowledge
 from hopscope.core.systems.rnnlogic.paths import edge_codes
 from hopscope.core.systems.rnnlogic.rules import RuleSet
+
+if TYPE_CHECKING:
+    from hopscope.core.models.tools import Tools
 
 CHOICES = 5
 _EXAMPLE_HEADS, _EXAMPLE_RELATIONS = 10, 4
 NONE_OF_THESE, UNRANKED = Choice("×", "none of these"), "–"
 _LEAST_PROBABILITY = 1e-30
+
+
+def open_system(
+    tools: "Tools", graph: FilePath | str = "family", checkpoint: FilePath | str | None = None
+) -> "RuleSystem":
+    """RNNLogic on a named graph, or on a file or folder of triples."""
+    knowledge = open_knowledge(graph, tools.data, tools.store)
+    path = FilePath(checkpoint) if checkpoint else knowledge.rules_file(str(tools.device))
+    return tools.keep(
+        ("rnnlogic", knowledge.version, checked_digest(path)), lambda: RuleSystem(knowledge, path)
+    )
 
 
 class RuleSystem:

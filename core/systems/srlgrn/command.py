@@ -1,12 +1,17 @@
 """`read`, and `train`, `evaluate` and `faithfulness` for SRLGRN. Input is checked before models load."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from hopscope.core.cli.tasks import StateFor
-from hopscope.core.cli.terminal import Result, notify
+from hopscope.core.cli.options import (
+    Result,
+    StateFor,
+    add_checkpoint,
+    add_output,
+)
+from hopscope.core.cli.terminal import notify
 from hopscope.core.contract import Edits
 from hopscope.core.contract.errors import InputError
 from hopscope.core.data.sources import choose_data
@@ -30,14 +35,26 @@ def _workspace(options: Namespace) -> "Workspace":
     return Workspace(options.data, options.device, roles=options.roles)
 
 
-def _system(options: Namespace) -> "ReadingSystem":
-    return _workspace(options).reader(options.checkpoint or options.model)
+def _system(options: Namespace, trained: Path | None = None) -> "ReadingSystem":
+    from hopscope.core.systems.srlgrn.system import open_system
+
+    return open_system(_workspace(options).tools, trained or options.checkpoint or options.model)
 
 
-def read(options: Namespace) -> Result:
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="PARAGRAPHS_FILE", help="a blank line between paragraphs")
+    parser.add_argument("--question", metavar="TEXT", required=True)
+    parser.add_argument("--model", default="srlgrn", type=str.lower, choices=["srlgrn", "srlgrn-no-graph"])
+    add_checkpoint(parser)
+    parser.add_argument(
+        "--remove", action="append", default=[], metavar="TITLE,Sentence,N", help="cut a sentence; may repeat"
+    )
+    parser.add_argument("--effects", action="store_true", help="read again without each sentence")
+    add_output(parser)
+
+
+def run(options: Namespace) -> Result:
     problem, edits = Problem.ask(options.question, read_text(options.file)), Edits(options.remove)
-    if options.output and not options.output.parent.is_dir():
-        raise InputError(f"the folder {options.output.parent} does not exist")
     system = _system(options)
     if edits and (notices := system.case(problem, edits).notices):
         raise InputError(
@@ -123,7 +140,7 @@ def train(options: Namespace, changes: dict[str, Any], output: Path, state_for: 
     train_srlgrn(problems, settings, preparer, output, state)
     lines, data = [f"Trained on {len(problems):,} questions. Use it with --checkpoint {output}"], {}
     if tuning:
-        result = workspace.reader(output).evaluate(tuning)
+        result = _system(options, output).evaluate(tuning)
         lines += [f"On {len(result.scores):,} tuning questions:", _table(result)]
         data = {name: mean.value for name, mean in result.means.items()}
     return Result(

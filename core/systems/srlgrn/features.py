@@ -30,16 +30,19 @@ class Preparer:
         groups = np.split(scores, list(accumulate(len(problem.paragraphs) for problem in problems))[:-1])
         return [Cues(p.question, p.paragraphs, group) for p, group in zip(problems, groups, strict=True)]
 
-    def lines(
-        self, tokenizer: Any, problems: Sequence[Problem], chosen: Sequence[Sequence[int]]
-    ) -> list[list[Line]]:
-        """For each problem: its question, then the sentences to read from its chosen paragraphs."""
-        groups = [
-            [
-                Line("", QUESTION, problem.question),
-                *fitting_sentences(tokenizer, problem.question, [problem.paragraphs[p] for p in places]),
-            ]
-            for problem, places in zip(problems, chosen, strict=True)
-        ]
+    def with_roles(self, groups: Sequence[Sequence[Line]]) -> list[list[Line]]:
         frames = iter(self.tagger.tag([line.text for group in groups for line in group]))
         return [[replace(line, frames=tuple(next(frames))) for line in group] for group in groups]
+
+
+def fitted_lines(
+    tokenizer: Any, problems: Sequence[Problem], chosen: Sequence[Sequence[int]]
+) -> list[list[Line]]:
+    """For each problem: its question, then the sentences to read from its chosen paragraphs."""
+    return [
+        [
+            Line("", QUESTION, problem.question),
+            *fitting_sentences(tokenizer, problem.question, [problem.paragraphs[p] for p in places]),
+        ]
+        for problem, places in zip(problems, chosen, strict=True)
+    ]

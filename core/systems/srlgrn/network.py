@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from hopscope.core.arrays import Array
 from hopscope.core.contract.errors import InputError
-from hopscope.core.models.base import mlp
+from hopscope.core.models.layers import mlp
 from hopscope.core.runtime.adapters import WITHOUT_DROPOUT, with_lora
 from hopscope.core.runtime.hub import HubModel
 from hopscope.core.systems.srlgrn.chain import ChainSelector

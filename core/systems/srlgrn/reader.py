@@ -1,10 +1,8 @@
 """From a question and its paragraphs to an answer. Both steps are cached by content."""
 
 import json
-import threading
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,12 +11,13 @@ import torch
 from hopscope.core.contract.checked_json import load
 from hopscope.core.runtime.adapters import load_trained
 from hopscope.core.runtime.cache import Shelf
+from hopscope.core.runtime.cached_model import CachedModel
 from hopscope.core.runtime.cards import reading_checkpoint
 from hopscope.core.runtime.files import digest, file_digest
 from hopscope.core.runtime.hub import MINILM, HubModel
 from hopscope.core.runtime.kernels import for_inference
 from hopscope.core.systems.srlgrn.chain import Chain
-from hopscope.core.systems.srlgrn.features import Preparer
+from hopscope.core.systems.srlgrn.features import Preparer, fitted_lines
 from hopscope.core.systems.srlgrn.graph import Line
 from hopscope.core.systems.srlgrn.inputs import Passage
 from hopscope.core.systems.srlgrn.network import ENCODER, ReaderNetwork, ReaderSettings, pretrained_reader
@@ -74,7 +73,7 @@ def missing_models() -> list[HubModel]:
     return [model for model in HUB_MODELS if not model.local_folder()]
 
 
-class Reader:
+class Reader(CachedModel[ReaderNetwork]):
     def __init__(self, checkpoint: Path, preparer: Preparer) -> None:
         with reading_checkpoint(checkpoint) as card:
             self.settings, self.trained_on = ReaderSettings(**card["settings"]), str(card["trained_on"])
@@ -83,8 +82,8 @@ class Reader:
             "checkpoint": file_digest(checkpoint),
             "reader": ENCODER.version,
         } | preparer.provenance
-        self.shelf = Shelf("srlgrn", digest(PIPELINE_VERSION, self.provenance))
-        self._lock = threading.Lock()
+        shelf = Shelf("srlgrn", digest(PIPELINE_VERSION, self.provenance), is_seeded=True)
+        super().__init__(shelf, preparer.device, [ENCODER])
 
     def choose(self, problems: Sequence[Problem]) -> list[Chosen]:
         found = self.shelf.get(problems, selection_key, self._choose, "Choosing paragraphs", 128)
@@ -95,20 +94,17 @@ class Reader:
         found = self.shelf.get(requests, lambda request: request.key, self._run, "Reading", 2)
         return [load(Outcome, value, "a cached answer") for value in found]
 
-    @property
-    def network(self) -> ReaderNetwork:
-        with self._lock:
-            return self._network
-
-    @cached_property
-    def _network(self) -> ReaderNetwork:
+    def load(self) -> ReaderNetwork:
         network = load_trained(lambda _: pretrained_reader(self.settings), "srlgrn", self.checkpoint)
         network.encoder = network.encoder.merge_and_unload()
         return for_inference(network, self.preparer.device)
 
     def _choose(self, problems: Sequence[Problem]) -> list[bytes]:
-        selections = list(map(self.network.selector.select, self.preparer.cues(problems)))
-        groups = self.preparer.lines(self.network.tokenizer, problems, [s.chosen for s in selections])
+        cues = self.preparer.cues(problems)
+        with self.loaded() as network:
+            selections = list(map(network.selector.select, cues))
+            untagged = fitted_lines(network.tokenizer, problems, [s.chosen for s in selections])
+        groups = self.preparer.with_roles(untagged)
         return [
             json.dumps(asdict(Chosen(selection, question, tuple(sentences)))).encode()
             for selection, (question, *sentences) in zip(selections, groups, strict=True)
@@ -116,7 +112,8 @@ class Reader:
 
     def _run(self, requests: Sequence[Request]) -> list[bytes]:
         """One at a time: a passage is long enough to keep the cores busy, and then needs no padding."""
-        return [json.dumps(asdict(read(self.network, request))).encode() for request in requests]
+        with self.loaded() as network:
+            return [json.dumps(asdict(read(network, request))).encode() for request in requests]
 
 
 @torch.inference_mode()

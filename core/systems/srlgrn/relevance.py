@@ -1,8 +1,6 @@
 """How well a paragraph answers a question, by a frozen cross-encoder trained on MS MARCO."""
 
-import threading
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +9,7 @@ import torch
 from hopscope.core.arrays import Array
 from hopscope.core.contract import Paragraph
 from hopscope.core.runtime.cache import Shelf
+from hopscope.core.runtime.cached_model import CachedModel
 from hopscope.core.runtime.hub import HubModel
 from hopscope.core.runtime.kernels import for_inference
 
@@ -21,19 +20,15 @@ MAX_TOKENS = 128
 Pair = tuple[str, Paragraph]
 
 
-class Relevance:
-    shelf = Shelf("relevance", f"{RANKER.version} {MAX_TOKENS}")
-
+class Relevance(CachedModel[tuple[Any, Any]]):
     def __init__(self, device: torch.device) -> None:
-        self.device = device
-        self._lock = threading.Lock()
+        super().__init__(Shelf("relevance", f"{RANKER.version} {MAX_TOKENS}"), device, [RANKER])
 
     def score(self, pairs: Sequence[Pair]) -> Array:
         texts = [(query, f"{p.title}. {' '.join(p.sentences)}") for query, p in pairs]
         return np.array(self.shelf.get_json(texts, "\n".join, self._compute, "Ranking paragraphs", 256))
 
-    @cached_property
-    def _parts(self) -> tuple[Any, Any]:
+    def load(self) -> tuple[Any, Any]:
         from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
         model = RANKER.load(AutoModelForSequenceClassification)
@@ -41,16 +36,16 @@ class Relevance:
 
     @torch.inference_mode()
     def _compute(self, texts: Sequence[tuple[str, str]]) -> list[float]:
-        with self._lock:
-            tokenizer, model = self._parts
+        with self.loaded() as (tokenizer, model):
             tokens = tokenizer(*map(list, zip(*texts, strict=True)), truncation=True, max_length=MAX_TOKENS)
-        lengths, scores = np.array([len(ids) for ids in tokens["input_ids"]]), np.empty(len(texts))
-        # Pairs with the same number of tokens need no padding; a dozen at a time stay in the CPU's cache.
-        for length in set(lengths):
-            equals = np.flatnonzero(lengths == length)
-            for rows in np.split(equals, range(12, len(equals), 12)):
-                inputs = {
-                    k: torch.tensor([v[row] for row in rows], device=self.device) for k, v in tokens.items()
-                }
-                scores[rows] = model(**inputs).logits[:, 0].cpu().numpy()
+            lengths, scores = np.array([len(ids) for ids in tokens["input_ids"]]), np.empty(len(texts))
+            # Pairs with the same number of tokens need no padding; a dozen at a time stay in the CPU's cache.
+            for length in set(lengths):
+                equals = np.flatnonzero(lengths == length)
+                for rows in np.split(equals, range(12, len(equals), 12)):
+                    inputs = {
+                        k: torch.tensor([v[row] for row in rows], device=self.device)
+                        for k, v in tokens.items()
+                    }
+                    scores[rows] = model(**inputs).logits[:, 0].cpu().numpy()
         return list(scores.round(4).tolist())

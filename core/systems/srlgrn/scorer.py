@@ -1,4 +1,4 @@
-"""SRLGRN on the explanation contract.
+"""SRLGRN as a scorer.
 
 The choices are the reader's answer and its rivals, and each sentence that it reads is an edge. Cutting
 one runs the encoder and the graph again without it. The two paragraphs are not chosen again.
@@ -6,24 +6,30 @@ one runs the encoder and the graph again without it. The two paragraphs are not 
 
 from collections.abc import Sequence
 from itertools import compress
-from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
-from torch import Tensor
 
-from hopscope.core.contract import Graph, Mark, Question, Sentence, Tie, Triple
-from hopscope.core.contract.errors import InputError
+from hopscope.core.contract import (
+    Graph,
+    Mark,
+    Offers,
+    Question,
+    Scorer,
+    Scores,
+    Sentence,
+    Tie,
+    Trace,
+    Triple,
+    Variant,
+    Walk,
+)
 from hopscope.core.contract.graph import QUESTION_TRIPLE
-from hopscope.core.knowledge.store import Store
-from hopscope.core.models.base import GraphModel, Settings, Trace, Variant, Walk
+from hopscope.core.runtime.files import digest
 from hopscope.core.systems.srlgrn.graph import QUESTION, TITLE, Line, link, with_titles
 from hopscope.core.systems.srlgrn.inputs import find_answer
 from hopscope.core.systems.srlgrn.problems import Problem
 from hopscope.core.systems.srlgrn.reader import Chosen, Reader, Request
-
-if TYPE_CHECKING:
-    from hopscope.core.models.reasoner import Tools
+from hopscope.core.systems.srlgrn.spec import NO_GRAPH, SPEC
 
 
 def sentence_name(title: str, place: int) -> Triple:
@@ -40,19 +46,20 @@ def kept_request(variant: Variant) -> Request:
     return whole._replace(sentences=tuple(compress(whole.sentences, variant.keep)))
 
 
-class SRLGRN(GraphModel):
-    title = "SRLGRN"
+class SRLGRN(Scorer):
+    """A run is slow, but the reader's window bounds their number, and it shows its progress."""
+
     stages = ("sentences", "roles", "chain")
-    reads_conceptnet = False
+    offers = Offers(attention=True)
 
     def __init__(self, reader: Reader) -> None:
-        super().__init__(Settings())
-        self.reader = reader
+        self.reader, self.title = reader, SPEC.title if reader.settings.graph else SPEC.variants[NO_GRAPH]
+        self.provenance, self.version = reader.provenance, digest(reader.shelf.version)
 
-    def sources(self, tools: "Tools") -> dict[str, str]:
-        return self.reader.provenance | {"pipeline": self.reader.shelf.version}
+    def graphs(self, questions: Sequence[Question], parses: Sequence[str | None] = ()) -> list[Graph]:
+        return list(map(self._graph, questions))
 
-    def build(self, question: Question, store: Store, amr: str) -> Graph:
+    def _graph(self, question: Question) -> Graph:
         chosen, graph = self._choose(question), Graph(concepts={label: [] for label in question.labels})
         read = {(line.title, line.place): line for line in chosen.sentences}
         rest = [
@@ -68,18 +75,16 @@ class SRLGRN(GraphModel):
         graph.ties = _ties(chosen) if self.reader.settings.graph else []
         return graph
 
-    def read_all(
-        self, questions: Sequence[Question], graphs: Sequence[Graph], store: Store, tools: "Tools"
-    ) -> list[Request]:
+    def read(self, questions: Sequence[Question], graphs: Sequence[Graph]) -> list[Request]:
         return [
             Request(chosen.question, chosen.sentences, tuple(choice.text for choice in question.choices))
             for question, chosen in zip(questions, map(self._choose, questions), strict=True)
         ]
 
-    def forward(self, variants: Sequence[Variant]) -> list[Tensor]:
+    def score(self, variants: Sequence[Variant]) -> list[Scores]:
         requests = list(map(kept_request, variants))
         return [
-            torch.tensor([outcome.scores[choice] for choice in request.choices])
+            Scores(np.array([outcome.scores[choice] for choice in request.choices]))
             for request, outcome in zip(requests, self.reader.run(requests), strict=True)
         ]
 
@@ -93,9 +98,6 @@ class SRLGRN(GraphModel):
             Walk(tuple(places[list(c.sentences)].tolist()), c.score) for c in outcome.chains if c.sentences
         ]
         return Trace(attention, [walks] * len(request.choices))
-
-    def add(self, graph: Graph, triple: Triple) -> None:
-        raise InputError("SRLGRN reads sentences, not triples; add a sentence to the paragraphs instead")
 
     def _choose(self, question: Question) -> Chosen:
         return self.reader.choose([Problem(question.id, question.text, question.context)])[0]

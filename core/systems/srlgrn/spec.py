@@ -1,8 +1,9 @@
 from hopscope.core.systems.spec import Spec
 
+NO_GRAPH = "srlgrn-no-graph"
 SPEC = Spec(
     "SRLGRN",
-    variants={"srlgrn-no-graph": "SRLGRN without its graph"},
+    variants={NO_GRAPH: "SRLGRN without its graph"},
     command="read",
     summary="answer a question from paragraphs, with SRLGRN",
     method="reader",

@@ -5,33 +5,37 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-import numpy as np
-
 from hopscope.core.contract import NO_EDITS, Edits, Explanation, Question
-from hopscope.core.explain.case import Case, System
+from hopscope.core.explain.case import Case
 from hopscope.core.explain.faithfulness import Faithfulness, measure_faithfulness
 from hopscope.core.explain.verdict import percent
-from hopscope.core.models.reasoner import Reasoner, Tools
-from hopscope.core.models.text import NoText
+from hopscope.core.models.tools import Tools
+from hopscope.core.runtime.cards import checked_digest
+from hopscope.core.runtime.files import CHECKPOINTS
 from hopscope.core.systems.srlgrn.answers import Answer, Evaluation, answer_all, as_answer, evaluate_reader
-from hopscope.core.systems.srlgrn.choices import choose_answers, without_answer
-from hopscope.core.systems.srlgrn.data import SAMPLE_FILE
+from hopscope.core.systems.srlgrn.choices import choose_answers
 from hopscope.core.systems.srlgrn.features import Preparer
 from hopscope.core.systems.srlgrn.metrics import normalise
-from hopscope.core.systems.srlgrn.problems import Problem, read_problems
-from hopscope.core.systems.srlgrn.reader import Reader, Request, selection_key
+from hopscope.core.systems.srlgrn.problems import Problem
+from hopscope.core.systems.srlgrn.reader import Reader
 from hopscope.core.systems.srlgrn.relevance import Relevance
 from hopscope.core.systems.srlgrn.scorer import SRLGRN, kept_request
+from hopscope.core.systems.srlgrn.spec import NO_GRAPH
 
 _UNSURE = 0.2
 """The choices share out their probability, so one of them can show 99% with as little as this."""
 
 
+def open_system(tools: Tools, model: Path | str = "srlgrn") -> "ReadingSystem":
+    """SRLGRN, `srlgrn-no-graph`, or a checkpoint from `train srlgrn`."""
+    path = CHECKPOINTS / f"{model}.safetensors" if model in ("srlgrn", NO_GRAPH) else Path(model)
+    return tools.keep(("srlgrn", checked_digest(path)), lambda: ReadingSystem(path, tools))
+
+
 class ReadingSystem:
     def __init__(self, checkpoint: Path, tools: Tools) -> None:
         self.reader = Reader(checkpoint, Preparer(Relevance(tools.device), tools.tagger))
-        title = SRLGRN.title + " without its graph" * (not self.reader.settings.graph)
-        self.system = System(Reasoner(SRLGRN(self.reader), "", tools, title), "none", NoText(), 1.0)
+        self.scorer = SRLGRN(self.reader)
         self.case = lru_cache(maxsize=64)(self._open)
 
     def answer(self, problem: Problem, edits: Edits = NO_EDITS) -> Answer:
@@ -74,7 +78,7 @@ class ReadingSystem:
         return evaluate_reader(self.reader, problems)
 
     def faithfulness(self, problems: Sequence[Problem]) -> Faithfulness:
-        return measure_faithfulness(self.system, self.questions(problems))
+        return measure_faithfulness(self.scorer, self.questions(problems))
 
     def questions(self, problems: Sequence[Problem]) -> list[Question]:
         """Each with the reader's answer and its rivals as the choices."""
@@ -88,21 +92,4 @@ class ReadingSystem:
         return questions
 
     def _open(self, problem: Problem, edits: Edits) -> Case:
-        return Case.open(self.system, self.questions([problem])[0], edits)
-
-    def write_seed(self, folder: Path) -> None:
-        """What the sample needs to be browsed, and any one sentence cut, with no model."""
-        keys = set()
-        for problem in read_problems(SAMPLE_FILE):
-            whole = self.case(problem, NO_EDITS)
-            (chosen,) = self.reader.choose([problem])
-            free = Request(chosen.question, chosen.sentences)
-            keys |= {selection_key(problem), free.key, without_answer(chosen, *self.reader.run([free])).key}
-            for edits in [NO_EDITS, *(Edits([edge.triple]) for edge in whole.graph.edges)]:
-                case = self.case(problem, edits)
-                walks = [walk.edges for walk in case.trace.walks[0]]
-                cuts = [(), *((edge,) for edge in case.kept), *case.edges_at.values(), *walks]
-                case.graph_scores(cuts)
-                masks = (case.variant.keep & ~np.isin(range(len(case.graph.edges)), cut) for cut in cuts)
-                keys |= {kept_request(case.variant._replace(keep=mask)).key for mask in masks}
-        self.reader.shelf.write_seed(keys, folder)
+        return Case.open(self.scorer, self.questions([problem])[0], edits)

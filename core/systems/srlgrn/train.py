@@ -14,7 +14,7 @@ from hopscope.core.runtime.adapters import save_trained, training_type
 from hopscope.core.runtime.batches import plan_epochs
 from hopscope.core.runtime.fit import fit, join_processes, leave_unless_main
 from hopscope.core.systems.srlgrn.data import id_hash
-from hopscope.core.systems.srlgrn.features import Preparer
+from hopscope.core.systems.srlgrn.features import Preparer, fitted_lines
 from hopscope.core.systems.srlgrn.inputs import Passage
 from hopscope.core.systems.srlgrn.network import (
     ANSWER_TYPES,
@@ -124,7 +124,7 @@ def train_srlgrn(
     ]
     passages = [
         Passage.of(network.tokenizer, question, sentences)
-        for question, *sentences in preparer.lines(network.tokenizer, problems, chosen)
+        for question, *sentences in preparer.with_roles(fitted_lines(network.tokenizer, problems, chosen))
     ]
     train_reader(network, list(map(make_example, problems, passages)), state_file)
     leave_unless_main(preparer.device)

@@ -9,6 +9,7 @@ from hopscope.core.systems.comet.completions import METHODS
 from hopscope.core.systems.comet.data import KINDS
 from hopscope.core.systems.comet.facts import shown
 from hopscope.core.systems.comet.growth import EXAMPLES
+from hopscope.core.systems.comet.system import open_system
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.components.changes import edit_controls, edit_list
@@ -33,7 +34,7 @@ board(
 inputs.subject_form()
 
 growth, edits = inputs.current_growth(), current_edits()
-explanation = workspace().completer().explain(growth, edits)
+explanation = open_system(workspace().tools).explain(growth, edits)
 scene, decoding = Scene(explanation, view_in_address(explanation.question, "grown")), growth.decoding
 controls = tag(
     "div",

@@ -7,6 +7,7 @@ from hopscope.core.picture.header import header
 from hopscope.core.picture.scene import Scene
 from hopscope.core.picture.view import View
 from hopscope.core.systems.prover.problems import Problem
+from hopscope.core.systems.prover.system import open_system
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.components.changes import edit_controls
@@ -36,7 +37,7 @@ if address.get("form"):
         st.rerun()
 else:
     statement_input(theory, problem.queries[0].statement)
-    system = workspace().prover()
+    system = open_system(workspace().tools)
     explanation = system.explain(problem, current_edits())
     scene = Scene(explanation, View("proof"), is_sample=source == "sample" and not typed)
     board("header", header(scene))

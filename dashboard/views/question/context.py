@@ -46,8 +46,10 @@ class Context:
         """None until the viewer has asked for them, and has allowed any download that they need."""
         if not address.get("suggest") or not self.explanation.can_rerun:
             return None
+        from hopscope.core.systems.comet.system import open_system
+
         try:
-            return workspace().completer().suggest(self.explanation)
+            return open_system(workspace().tools).suggest(self.explanation)
         except DownloadNeeded:
             return None
 

@@ -10,7 +10,7 @@ from hopscope.core.knowledge.relations import fact_sentence
 from hopscope.core.picture.markup import button, join, lights, tag
 from hopscope.core.systems.rnnlogic.data import CONCEPTNET
 from hopscope.core.systems.rnnlogic.picture import path_count, signed
-from hopscope.core.systems.rnnlogic.system import RuleSystem
+from hopscope.core.systems.rnnlogic.system import RuleSystem, open_system
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.state import address
@@ -30,7 +30,7 @@ def support_board() -> None:
             class_="hs-title",
             data_reveal="",
         )
-        board("support", title, _grounds(workspace().rules(CONCEPTNET), triple))
+        board("support", title, _grounds(open_system(workspace().tools, CONCEPTNET), triple))
 
 
 def _note(*words: object) -> Markup:

@@ -11,6 +11,7 @@ from hopscope.core.picture.scene import Scene
 from hopscope.core.systems.srlgrn.problems import Problem
 from hopscope.core.systems.srlgrn.reader import missing_models
 from hopscope.core.systems.srlgrn.scorer import sentence_name
+from hopscope.core.systems.srlgrn.system import open_system
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.components.changes import changes_board
@@ -40,7 +41,7 @@ if address.get("form"):
         start(ask=packed)
         st.rerun()
 else:
-    system, edits = workspace().reader(), current_edits()
+    system, edits = open_system(workspace().tools), current_edits()
     # Effects take a run of the encoder for each sentence, so the page is first drawn without them.
     # Not if they may need a download, whose offer and progress must be seen.
     case = system.case(problem, edits)
