@@ -13,7 +13,8 @@ from hopscope.core.picture.markup import tag
 from hopscope.core.systems.rnnlogic.data import CONCEPTNET, FAMILY, NAMED
 from hopscope.core.systems.rnnlogic.graph import INVERSE
 from hopscope.core.systems.rnnlogic.knowledge import available
-from hopscope.core.systems.rnnlogic.system import RuleSystem, open_system
+from hopscope.core.systems.rnnlogic.system import RuleSystem
+from hopscope.core.systems.rnnlogic.system import open_system as open_rules
 from hopscope.core.systems.rnnlogic.uploads import save_graph, uploaded_graphs
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import Handlers, heading, show
@@ -36,7 +37,7 @@ def open_system() -> RuleSystem:
     name = address.get("graph", FAMILY)
     if name not in NAMED and name not in uploaded_graphs():
         raise InputError(f"there is no graph named {name!r}")
-    return open_system(workspace().tools, name if name in NAMED else uploaded_graphs()[name])
+    return open_rules(workspace().tools, name if name in NAMED else uploaded_graphs()[name])
 
 
 def current_query(system: RuleSystem) -> tuple[str, str]:
