@@ -94,7 +94,7 @@ for model in ("acp", "mhgrn"):
     print(lab.evaluate(model, control="shuffled").name)
 """
     done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
-    assert done.stdout.count("flan-t5-large") == 2, done.stderr
+    assert done.stdout.count("Flan-T5 large") == 2, done.stderr
 
 
 def test_the_dashboard_keeps_to_itself_by_default():
