@@ -9,9 +9,9 @@ from hopscope.core.analysis.funnel import Fate, lost_at, path_fates, stages_of
 from hopscope.core.analysis.interventions import Trial, try_interventions
 from hopscope.core.analysis.runs import Outcome, Run
 from hopscope.core.contract import Question
-from hopscope.core.explain.case import System
 from hopscope.core.knowledge.store import Store
 from hopscope.core.measures.statistics import Estimate, rate_estimate
+from hopscope.core.models.additive import System
 from hopscope.core.runtime.lazy import lazy
 
 

@@ -8,8 +8,8 @@ from hopscope.core.analysis.comparison import Comparison, compare
 from hopscope.core.analysis.report import Report, Row
 from hopscope.core.analysis.runs import Run, evaluate, text_alone
 from hopscope.core.contract import concept_name
-from hopscope.core.explain.case import System
 from hopscope.core.measures.statistics import Estimate, rate_estimate
+from hopscope.core.models.additive import System
 
 MIN_SLICE_SIZE = 30
 _STRAIGHT_QUOTES = str.maketrans("‘’ʼ“”", "'''\"\"")

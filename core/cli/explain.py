@@ -1,7 +1,7 @@
 """`explain` and `export`."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from hopscope.core.amr.propbank import find_senses

@@ -13,6 +13,7 @@ from hopscope.core.picture.header import header
 from hopscope.core.picture.markup import button, join, tag
 from hopscope.core.picture.scene import Scene, attribution
 from hopscope.core.picture.view import View
+from hopscope.core.systems import catalog
 from hopscope.core.workspace import Workspace
 
 
@@ -51,10 +52,9 @@ def step_scene(workspace: Workspace, step: Step) -> Scene:
         return workspace.explain(step.question, step.model, step.text_model, edits, step.weight)
 
     explanation, uncut, original = map(explain, (step.edits, step.edits.wording_only, NO_EDITS))
-    if step.suggests:
-        explanation = workspace.completer().with_suggestions(
-            explanation, workspace.system(step.model, step.text_model)
-        )
+    for overlay in catalog.parts("overlay") if step.suggests else ():
+        scorer = workspace.system(step.model, step.text_model)
+        explanation = overlay.overlaid(workspace.tools, explanation, scorer)
     view = replace(first_view(workspace, explanation.question, step.view), blind=step.shows != "answer")
     return Scene(explanation, view, uncut, original, workspace.data.is_sample)
 

@@ -8,7 +8,7 @@ import streamlit as st
 from hopscope.core.contract import LABELS, Question
 from hopscope.core.contract.checked_json import load
 from hopscope.core.data.downloads import megabytes
-from hopscope.core.explain.case import System
+from hopscope.core.models.additive import System
 from hopscope.core.runtime.hub import HubModel
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import notice

@@ -18,8 +18,8 @@ from hopscope.core.data.datasets import COMMONSENSEQA, DATASETS, Dataset, find_d
 from hopscope.core.data.questions import read_questions
 from hopscope.core.data.sources import DataFolder, choose_folder, remember
 from hopscope.core.data.uploads import upload_file, upload_names
-from hopscope.core.explain.case import System
 from hopscope.core.explain.faithfulness import Faithfulness
+from hopscope.core.models.additive import System
 from hopscope.core.models.registry import DEFAULT_MODEL, model_title, text_model_names
 from hopscope.core.models.titles import system_title
 from hopscope.core.picture.view import View

@@ -5,7 +5,13 @@ from copy import deepcopy
 from dataclasses import replace
 
 from hopscope.core.contract import Explanation, Scorer
+from hopscope.core.models.tools import Tools
 from hopscope.core.systems.comet.suggestions import Suggestion
+from hopscope.core.systems.comet.system import open_system
+
+
+def overlaid(tools: Tools, explanation: Explanation, scorer: Scorer) -> Explanation:
+    return with_suggestions(explanation, open_system(tools).suggest(explanation), scorer)
 
 
 def with_suggestions(

@@ -22,8 +22,6 @@ from hopscope.core.models.tools import Tools
 from hopscope.core.runtime.cards import checked_digest
 from hopscope.core.runtime.files import CHECKPOINTS
 from hopscope.core.systems.comet.completions import FIVE_BEAMS, Completion, Decoding, Prompt
-from hopscope.core.systems.comet import overlay
-from hopscope.core.contract import Scorer
 from hopscope.core.systems.comet.data import BASE_OF, BASES, CONCEPTNET, Base
 from hopscope.core.systems.comet.evaluate import Evaluation, evaluate_comet
 from hopscope.core.systems.comet.facts import Fact, checked_phrase, shown
@@ -68,10 +66,6 @@ class CompletionSystem:
     def suggest(self, explanation: Explanation) -> list[Suggestion]:
         """For each choice, the likeliest edge that this explanation's graph lacks; best first."""
         return missing_from(explanation.graph, self.suggester.rank(explanation.question))
-
-    def with_suggestions(self, explanation: Explanation, system: Scorer) -> Explanation:
-        """They are drawn in its graph, but the model has not read them."""
-        return overlay.with_suggestions(explanation, self.suggest(explanation), system)
 
     def evaluate(self, facts: Sequence[Fact]) -> Evaluation:
         return evaluate_comet(self.model(BASE_OF[facts[0].relation]), facts)
