@@ -113,11 +113,13 @@ def export(options: Namespace) -> Result:
 
 
 def describe(explanation: Explanation) -> list[str]:
-    question, answer = explanation.question, explanation.choice(explanation.prediction)
+    question, answer = explanation.question, explanation.ranked[0]
     width = max(len(choice.text) for choice in question.choices)
     lines = [question.text, ""]
     for choice in explanation.choices:
-        line = f"{'>' if choice is answer else ' '} {choice.label}  {choice.text:<{width}}"
+        line = (
+            f"{'>' if choice.label == explanation.prediction else ' '} {choice.label}  {choice.text:<{width}}"
+        )
         line += "" if choice.probability is None else f"  {percent(choice.probability):>4}"
         line += (
             f"  text {choice.text_score:6.2f}  graph {choice.graph_score:6.2f}"

@@ -66,13 +66,16 @@ def _named(choice: ChoiceResult) -> str:
 
 def answer_sentence(explanation: Explanation) -> str:
     said, gold = f"{explanation.model} answers {_named(explanation.ranked[0])}", explanation.question.answer
+    if not explanation.prediction:
+        said = f"{explanation.model} gave no answer that can be read"
     if gold is None:
         return f"{said}."
     if gold == explanation.prediction:
         return f"{said}, which is right."
-    if explanation.choice(gold).text == explanation.ranked[0].text:
+    if explanation.prediction and explanation.choice(gold).text == explanation.ranked[0].text:
         return f"{said}, choice {explanation.prediction}. The gold, {gold}, has the same words."
-    return f"{said}, but the gold answer is {_named(explanation.choice(gold))}."
+    but = ", but" if explanation.prediction else ";"
+    return f"{said}{but} the gold answer is {_named(explanation.choice(gold))}."
 
 
 def _terms(explanation: Explanation) -> str:

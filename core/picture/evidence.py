@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from hopscope.core.contract import ChoiceResult, Edge, Explanation, Graph, Path, Triple
-from hopscope.core.explain.case import path_sentence
+from hopscope.core.explain.case import edge_sentence, path_sentence
 from hopscope.core.explain.verdict import percent, points
 from hopscope.core.picture.markup import action, cells, lights, table, tag
 from hopscope.core.picture.scene import Scene
@@ -49,7 +49,7 @@ def path_item(explanation: Explanation, path: Path) -> Markup:
         path.effect is not None and f"effect {points(path.effect)}",
         len(origins) == 1 and origins[0],
         path.tied and "tied",
-        bool(route) and path_sentence(route[-1:]),
+        bool(route) and f"in the AMR, {edge_sentence(route[-1])}",
     ]
     return tag(
         "button",

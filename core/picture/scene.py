@@ -9,24 +9,18 @@ from dataclasses import replace
 from hopscope.core.contract import ChoiceResult, Edge, Evidence, Explanation, Triple
 from hopscope.core.contract.errors import InputError
 from hopscope.core.contract.graph import Status
+from hopscope.core.models.registry import model_title
+from hopscope.core.models.titles import system_title
 from hopscope.core.picture.layout import Box, Lane, Layout, Plan
 from hopscope.core.picture.rows import Rows
-from hopscope.core.picture.selection import Links, by_weight, value_of, walkers, weighed_triples
+from hopscope.core.picture.selection import Links, by_weight, main_choice, value_of, walkers, weighed_triples
 from hopscope.core.picture.view import STAGES, Measure, Stage, View
 from hopscope.core.runtime.lazy import lazy
 from hopscope.core.systems import catalog
 
 
-def attribution(model: str, text_model: str, weight: float | None, is_sample: bool) -> str:
-    """Which models made the numbers, and which data if it is only the sample.
-
-    >>> attribution("ACP", "flan-t5-base", 0.5, True)
-    'ACP with flan-t5-base, graph weight 0.5, on the model-written sample'
-    """
-    parts = [model if text_model == "none" else f"{model} with {text_model}"]
-    if text_model != "none" and weight is not None:
-        parts.append(f"graph weight {weight:g}")
-    return ", ".join([*parts, "on the model-written sample"] if is_sample else parts)
+def attribution(system: str, is_sample: bool) -> str:
+    return f"{system}, on the model-written sample" if is_sample else system
 
 
 class Scene:
@@ -76,14 +70,16 @@ class Scene:
 
     @property
     def choice(self) -> ChoiceResult:
-        """The choice in focus, or else the answer."""
-        return self.explanation.choice(self.view.focus or self.explanation.prediction)
+        return main_choice(self.explanation, self.view)
 
     @property
     def attribution(self) -> str:
-        explanation = self.explanation
-        text_model = explanation.text_model if explanation.has_text_term else "none"
-        return attribution(explanation.model, text_model, explanation.weight, self.is_sample)
+        """Which models made the numbers, and which data if it is only the sample."""
+        explanation, system = self.explanation, self.explanation.model
+        if explanation.can_rerun and not self.own_picture:
+            is_joint = model_title(explanation.text_model) == system
+            system = system_title(system, None if is_joint else explanation.text_model, explanation.weight)
+        return attribution(system, self.is_sample)
 
     @lazy
     def lanes(self) -> list[Lane]:

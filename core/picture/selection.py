@@ -65,6 +65,12 @@ def by_weight(edges: Iterable[Evidence], measure: Measure) -> list[Evidence]:
     return sorted(edges, key=lambda edge: -weight_of(edge, measure))
 
 
+def main_choice(explanation: Explanation, view: View) -> ChoiceResult:
+    """The one in focus, or else the answer. An imported run may have given none."""
+    label = view.focus or explanation.prediction or explanation.question.answer
+    return explanation.choice(label) if label else explanation.choices[0]
+
+
 def leading_labels(explanation: Explanation, view: View) -> set[str | None]:
     return {explanation.prediction, explanation.question.answer, *view.only}
 
@@ -84,7 +90,7 @@ def heavy_triples(explanation: Explanation, view: View, measure: Measure) -> lis
     """Each choice's heaviest and those that the page names; then by weight, the leading choices' first."""
     leading = leading_labels(explanation, view)
     tops = {choice.label: _top(choice, measure) for choice in _in_turn(explanation, view)}
-    named = filter(None, [strongest_support(explanation.choice(explanation.prediction))])
+    named = filter(None, [strongest_support(explanation.ranked[0])])
     first = [edge.triple for edge in (*(top[0] for top in tops.values() if top), *named)]
     read = {edge.triple for edge in explanation.graph.edges}
     needed = dict.fromkeys([*first, *(triple for triple in view.pinned if triple in read)])
@@ -98,7 +104,7 @@ def heavy_triples(explanation: Explanation, view: View, measure: Measure) -> lis
 
 def walkers(explanation: Explanation, view: View) -> dict[Triple, str]:
     """For each edge of the decoded paths that are drawn, the choice whose path it is."""
-    shown = explanation.choice(view.focus or explanation.prediction)
+    shown = main_choice(explanation, view)
     others = [] if view.focus else [(c, path) for c in _in_turn(explanation, view) for path in c.paths[:1]]
     found: dict[Triple, str] = {}
     for choice, path in [*others, *((shown, path) for path in shown.paths)]:
@@ -108,7 +114,7 @@ def walkers(explanation: Explanation, view: View) -> dict[Triple, str]:
 
 def weighed_triples(explanation: Explanation, view: View) -> list[Triple]:
     """What a stage that shows weights is about."""
-    shown = explanation.choice(view.focus or explanation.prediction)
+    shown = main_choice(explanation, view)
     if view.stage == "paths":
         return list(walkers(explanation, view))
     if view.focus:

@@ -8,6 +8,8 @@ from markupsafe import Markup
 from hopscope.core.amr.propbank import find_senses
 from hopscope.core.analysis.facts import question_facts
 from hopscope.core.contract import NO_EDITS, Edits, Explanation, Question, Triple
+from hopscope.core.models.registry import model_title
+from hopscope.core.models.titles import system_title
 from hopscope.core.picture.figure import figure
 from hopscope.core.picture.header import header
 from hopscope.core.picture.markup import button, join, tag
@@ -62,7 +64,8 @@ def step_scene(workspace: Workspace, step: Step) -> Scene:
 def step_attribution(workspace: Workspace, step: Step) -> str:
     if step.question:
         return step_scene(workspace, step).attribution
-    return attribution(step.model.upper(), step.text_model, step.weight, workspace.data.is_sample)
+    system = system_title(model_title(step.model), step.text_model, step.weight)
+    return attribution(system, workspace.data.is_sample)
 
 
 def _after_the_cut(before: Explanation, after: Explanation) -> str:

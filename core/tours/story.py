@@ -10,6 +10,7 @@ from hopscope.core.explain.case import edge_sentence
 from hopscope.core.explain.verdict import percent
 from hopscope.core.knowledge.relations import fact_sentence
 from hopscope.core.language.masking import is_offensive
+from hopscope.core.models.titles import text_title
 from hopscope.core.picture.captions import link_counts
 from hopscope.core.picture.scene import Scene
 from hopscope.core.picture.view import View
@@ -98,7 +99,9 @@ def _parse_faults(workspace: Workspace, question: Question) -> int:
 
 
 def _text_model(step: Step) -> str:
-    return "no text model" if step.text_model == "none" else f"the language model {step.text_model}"
+    return (
+        "no text model" if step.text_model == "none" else f"the language model {text_title(step.text_model)}"
+    )
 
 
 def heaviest_link(scene: Scene) -> str:

@@ -9,6 +9,7 @@ from hopscope.core.contract import ChoiceResult, Edge, Evidence, Graph, Node, Pa
 from hopscope.core.explain.verdict import verdict
 from hopscope.core.picture.evidence import edge_table, path_list
 from hopscope.core.picture.figure import drawing, figure, view_controls
+from hopscope.core.picture.header import header
 from hopscope.core.picture.scene import Scene
 from hopscope.core.picture.view import View
 from hopscope.core.tours.story import heaviest_link
@@ -100,6 +101,15 @@ def test_the_verdict_does_not_set_a_choice_against_its_twin():
         explanation, question=question, choices=[replace(c, text="sea") for c in explanation.choices]
     )
     assert verdict(twins)[0] == "Toy answers “sea” (90%), choice A. The gold, B, has the same words."
+
+
+def test_an_imported_run_may_give_no_answer():
+    explanation = built()
+    choices = [replace(c, probability=None, graph_score=None) for c in explanation.choices]
+    question = replace(explanation.question, answer="B")
+    scene = Scene(replace(explanation, question=question, prediction="", choices=choices), View())
+    assert verdict(scene.explanation)[0] == "Toy gave no answer that can be read; the gold answer is “sky”."
+    assert scene.choice.label == "B" and "predicted" not in header(scene) + figure(scene, {})
 
 
 def test_the_pruned_caption_counts_edits(sample, hub_models):
