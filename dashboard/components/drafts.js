@@ -27,8 +27,14 @@ if (!window.keepsDrafts) {
     const draft = JSON.parse(sessionStorage.getItem(nameOf(field)));
     const isStored = keyOf(field).includes("--");
     if (!draft || (draft.isSent && (isStored || !cameBack)) || draft.text === field.value) return;
+    // A new field is still to be given its default. React does that on the first event, over our text.
+    type(field, `${draft.text} `);
+    setTimeout(() => type(field, draft.text));
+  }
+
+  function type(field, text) {
     // React overrides the element's own setter, and would not notice a change made through it.
-    Object.getOwnPropertyDescriptor(Object.getPrototypeOf(field), "value").set.call(field, draft.text);
+    Object.getOwnPropertyDescriptor(Object.getPrototypeOf(field), "value").set.call(field, text);
     field.dispatchEvent(new Event("input", { bubbles: true }));
   }
 

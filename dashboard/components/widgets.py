@@ -17,6 +17,7 @@ from hopscope.core.data.tables import to_csv
 from hopscope.core.data.user_database import NotebookError
 from hopscope.core.language.masking import mask
 from hopscope.core.picture.markup import button, tag
+from hopscope.core.runtime.files import name_from
 from hopscope.core.runtime.hub import DownloadNeeded
 from hopscope.dashboard.components.board import notice
 from hopscope.dashboard.state import address
@@ -117,17 +118,20 @@ def errors_in_place() -> Iterator[None]:
         notice(error, is_error=True)
 
 
-def upload_form(kind: str, verb: str, receive: Callable[[Path, str], None]) -> None:
+def upload_form(kind: str, verb: str, receive: Callable[[Path, str], None], asks_name: bool = True) -> None:
     with st.form(kind, border=False):
         file = st.file_uploader(f"File of {kind}", label_visibility="collapsed")
-        name = st.text_input(f"Name for the {kind}", placeholder="By default, from the file")
+        name = (
+            st.text_input(f"Name for the {kind}", placeholder="By default, from the file")
+            if asks_name
+            else ""
+        )
         if st.form_submit_button(verb):
             with errors_in_place(), tempfile.TemporaryDirectory() as folder:
                 if file is None:
                     raise InputError("choose a file first")
-                path = Path(folder) / (
-                    re.sub(r"[^A-Za-z0-9._-]+", "-", file.name).lstrip(".-")[-100:] or "upload"
-                )
+                suffixes = re.findall(r"\.[A-Za-z]\w{,7}(?=(?:\.\w+)?$)", file.name)
+                path = Path(folder) / "".join([name_from(file.name), *suffixes])
                 path.write_bytes(file.getvalue())
                 try:
                     receive(path, name.strip())

@@ -107,7 +107,7 @@ def test_a_step_is_added_once_edited_deleted_and_restored(page, url):
     expect(page.locator(".hs-slide h1").first).to_have_text("Put it to the test")
 
 
-def test_a_run_is_renamed_under_its_links_then_deleted_and_restored(page, url, shared_home):
+def test_a_run_is_renamed_under_its_links_then_replaced_deleted_and_restored(page, url, shared_home, sample):
     shutil.copytree(
         Path(__file__).parents[1] / "stored/format-1/work", shared_home / "work", dirs_exist_ok=True
     )
@@ -119,8 +119,14 @@ def test_a_run_is_renamed_under_its_links_then_deleted_and_restored(page, url, s
     expect(page.get_by_text("This run covers 3 of")).to_be_visible()
     assert "model=my+run+%2B+1" in page.url
     go(page, "Data")
+    click(page, "Replace my run + 1")
+    new = {"name": "new.csv", "mimeType": "text/csv", "buffer": b"id,label\nsample-01,A\nsample-02,B\n"}
+    page.locator(".st-key-replacement input[type=file]").set_input_files(new)
+    expect(page.get_by_role("button", name="Replace with this file")).to_be_enabled()
+    click_again(page, "Replace with this file")
+    assert sample.evaluate("my run + 1").predictions == {"sample-01": "A", "sample-02": "B"}
     click_again(page, "Delete my run + 1")
-    assert [entry.title for entry in trash.entries()] == ["my run + 1"]
+    assert [entry.title for entry in trash.entries()] == ["my run + 1"] * 2
     go(page, "Browse")
     expect(page.locator(".hs-row").nth(9)).to_be_visible()
     go(page, "Data")

@@ -1,4 +1,4 @@
-"""What the user has stored: open, rename, replace or delete it, and bring it back from the trash."""
+"""What the user has stored: rename, replace or delete it, and bring it back from the trash."""
 
 from contextlib import suppress
 from datetime import datetime
@@ -15,6 +15,7 @@ from hopscope.dashboard.components.board import board, heading, notice
 from hopscope.dashboard.components.deleted import describe, restorable
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.renamed import forget
+from hopscope.dashboard.views.data.uploads import replacement_form
 
 
 def notebook_repair() -> None:
@@ -45,24 +46,31 @@ def stored_things() -> None:
             things += [(kind, name) for name in handling.names()]
     if things:
         heading("Stored on this machine", "Links and tours follow a new name. A deletion can be undone.")
-    rows = []
+    rows, opened = [], False
     for kind, name in things:
         rows.append(_row(kind, name))
-        if address.get("rename") == f"{kind}:{name}":
+        forms = [form for key, form in _FORMS.items() if address.get(key) == f"{kind}:{name}"]
+        if forms and not opened:
+            opened = True
             board("stored-above", rows, handlers={"delete": _delete})
-            _rename_form(kind, name)
+            forms[0](kind, name)
             rows = []
     if rows:
         board("stored", rows, handlers={"delete": _delete})
 
 
 def _row(kind: str, name: str) -> object:
+    def opener(verb: str) -> object:
+        opening = dict.fromkeys(_FORMS, "") | {verb.lower(): f"{kind}:{name}"}
+        return button(verb, "update", opening, aria_label=f"{verb} {name}")
+
     return tag(
         "div",
         tag("span", tag("b", name), tag("span", kind, class_="hs-chip")),
         tag(
             "span",
-            button("Rename", "set", "rename", f"{kind}:{name}", aria_label=f"Rename {name}"),
+            opener("Rename"),
+            kind != "tour" and opener("Replace"),
             button("Delete", "delete", kind, name, aria_label=f"Delete {name}"),
             class_="hs-group fixed",
         ),
@@ -84,6 +92,18 @@ def _rename_form(kind: str, name: str) -> None:
                 KINDS[kind].rename(name, wanted.strip())
                 address.update(rename="")
                 st.rerun()
+
+
+def _replace_form(kind: str, name: str) -> None:
+    if kind != "tour":
+        with st.container(border=True, key="replacement"):
+            about = tag("span", f"The new file takes the name “{name}”. The old one goes to the trash.")
+            board("replacing", tag("div", about, button("Close", "set", "replace", ""), class_="hs-title"))
+            replacement_form(kind, name)
+
+
+_FORMS = {"rename": _rename_form, "replace": _replace_form}
+"""By the parameter of the address that opens each."""
 
 
 def trash_list() -> None:

@@ -20,6 +20,7 @@ from hopscope.core.language.masking import mask
 from hopscope.core.measures.statistics import rate_text
 from hopscope.core.picture.markup import button, tag
 from hopscope.core.runtime.files import name_from
+from hopscope.core.systems.rnnlogic.uploads import save_graph
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board, heading, notice, show
 from hopscope.dashboard.state import address
@@ -41,8 +42,22 @@ def upload_forms() -> None:
     _predictions()
 
 
-def _questions() -> None:
-    upload, questions = _uploader("questions", list(QUESTION_ROLES)), None
+def _triples(replaces: str) -> None:
+    def receive(file: Path, _: str) -> None:
+        save_graph(replaces, file, overwrite=True, device=str(workspace().tools.device))
+        address.update(replace="")
+        st.rerun()
+
+    widgets.upload_form("new triples", "Replace and learn rules", receive, asks_name=False)
+
+
+def replacement_form(kind: str, name: str) -> None:
+    {"question set": _questions, "run": _predictions, "graph": _triples}[kind](name)
+
+
+def _questions(replaces: str = "") -> None:
+    kind = "new questions" if replaces else "questions"
+    upload, questions = _uploader(kind, list(QUESTION_ROLES)), None
     if upload:
         attempt = upload.attempt(question_table, read_question_file)
         upload.draw()
@@ -58,7 +73,7 @@ def _questions() -> None:
         address.go("browse", set=name, **stale)
         address.settle()
 
-    _save_controls("questions", "Upload and browse", upload, bool(questions), keep)
+    _save_controls(kind, "Upload and browse", upload, bool(questions), keep, replaces)
 
 
 def _as_read(questions: list[Question]) -> str:
@@ -67,7 +82,8 @@ def _as_read(questions: list[Question]) -> str:
     return f"Questions: {len(questions):,}. With answers: {answered:,}. The first: “{first.text}” {choices}."
 
 
-def _predictions() -> None:
+def _predictions(replaces: str = "") -> None:
+    kind = "new predictions" if replaces else "predictions"
     sets = {dataset.name: dataset.title for dataset in workspace().data.datasets}
     sets |= {name: name for name in upload_names()}
     shown = address.one_of("set", sets, workspace().data.dataset.name)
@@ -76,9 +92,9 @@ def _predictions() -> None:
         list(sets),
         list(sets).index(shown),
         lambda key: mask(sets[key]),
-        key="predicted-set",
+        key=f"set-{kind}",
     )
-    upload, imported = _uploader("predictions", list(PREDICTION_ROLES)), None
+    upload, imported = _uploader(kind, list(PREDICTION_ROLES)), None
     if upload:
         questions = list(Setup("", "", None, question_set).questions.values())
 
@@ -102,12 +118,12 @@ def _predictions() -> None:
             imported.run = save_run(imported.run, name, overwrite)
             st.rerun()  # The list of what is stored has been drawn already.
 
-    _save_controls("predictions", "Import", upload, bool(imported), keep)
+    _save_controls(kind, "Import", upload, bool(imported), keep, replaces)
     # Drawn on every run, or its own click would remove it before the click was heard.
     if imported and "format" in imported.run.manifest and (name := imported.run.name) in saved_runs():
         opening = {"set": question_set, "model": name, "text": "", "weight": ""}
         done = tag("span", f"Imported as “{name}”."), button("Open this run", "go", "overview", opening)
-        board("imported", tag("div", done, class_="hs-item", role="status"))
+        board(f"imported-{kind}", tag("div", done, class_="hs-item", role="status"))
 
 
 def _score(imported: Import) -> str:
@@ -128,8 +144,18 @@ def _uploader(kind: str, roles: list[str]) -> Upload[Any] | None:
 
 
 def _save_controls(
-    kind: str, verb: str, upload: Upload[Any] | None, is_read: bool, keep: Callable[[str, bool], None]
+    kind: str,
+    verb: str,
+    upload: Upload[Any] | None,
+    is_read: bool,
+    keep: Callable[[str, bool], None],
+    replaces: str,
 ) -> None:
+    if replaces:
+        if st.button("Replace with this file", type="primary", disabled=not is_read) and is_read:
+            with widgets.errors_in_place():
+                keep(replaces, True)
+        return
     default = name_from(upload.file_name).replace(" ", "-") if upload else "By default, from the file"
     with st.form(kind, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input(f"Name for the {kind}", placeholder=default).strip() or default
