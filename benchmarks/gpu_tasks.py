@@ -16,12 +16,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
+import numpy as np
 import torch
 from accelerate import Accelerator
 
 from hopscope.core import Explanation, Question, Workspace
 from hopscope.core.amr.corpora import TRAINING_WEIGHTS
 from hopscope.core.cli import main
+from hopscope.core.contract import NO_EDITS
 from hopscope.core.roles.tagger import RoleTagger
 from hopscope.core.runtime.cards import read_card
 from hopscope.core.runtime.files import ASSETS, CHECKPOINTS
@@ -86,7 +88,8 @@ def choose(checkpoint: Path, place: Place) -> Numbers:
     workspace, card = place.workspace(), read_card(checkpoint)
     model = "relation-count" if card["architecture"] == "text" else str(checkpoint)
     text_model = str(checkpoint) if "encoder" in card else "none"
-    return _numbers(workspace.explain(_question(workspace), model, text_model))
+    case = workspace.case(workspace.system(model, text_model), _question(workspace), NO_EDITS)
+    return _numbers(case.explanation) + [float(np.nanmax(heat_map.values)) for heat_map in case.heat_maps]
 
 
 def score_text(name: str, place: Place) -> Numbers:
