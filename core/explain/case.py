@@ -39,7 +39,7 @@ Cut = Iterable[int]
 DECIMALS = 6
 WORK_SECONDS = 2.5
 """What a question's effects may cost, by the model's own estimate. So may a search for cuts."""
-_REBUILD_SECONDS_PER_EDGE = 1e-4
+_REBUILD_SECONDS_PER_EDGE = 7e-5
 _STOPS = (".", "!", "?", '."', ".”")
 
 

@@ -10,6 +10,7 @@ from hopscope.core.contract import LABELS, Graph, Variant
 from hopscope.core.knowledge.schema import Schema
 from hopscope.core.models.base import distinct_readings
 from hopscope.core.models.features import Features, spread
+from hopscope.core.runtime.lazy import lazy
 
 QUESTION, ANSWER, OTHER = range(3)
 
@@ -26,6 +27,11 @@ class Reading:
     """[C, N]"""
     matters: Array
     """[C, E]: the edge is in the choice's graph, on some walk into an answer node."""
+
+    @lazy
+    def cost(self) -> float:
+        """As `Scorer.cost`, for two hops."""
+        return 4e-7 * int(self.matters.sum())
 
 
 def read_subgraphs(graph: Graph, features: Features, hop_count: int, schema: Schema) -> Reading:

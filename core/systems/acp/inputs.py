@@ -9,7 +9,7 @@ from hopscope.core.arrays import Array
 from hopscope.core.contract import Graph, Variant
 from hopscope.core.models.base import distinct_readings
 from hopscope.core.models.features import Features
-from hopscope.core.systems.acp.paths import MAX_PATH_EDGES, Labels, shortest_paths
+from hopscope.core.systems.acp.paths import MAX_PATH_EDGES, Labels, check_steps, search_steps, shortest_paths
 
 KIND_FEATURES = 4
 DEPTHS = MAX_PATH_EDGES + 2
@@ -22,13 +22,17 @@ class Reading:
     label_count: int
     kinds: Array
     """[N, 4]: AMR concept, frame, the question's unknown, and anchor."""
+    steps: float
+    """Of the search for its shortest paths."""
 
 
 def read_graph(graph: Graph, features: Features, known: Labels) -> Reading:
     nodes = [graph.nodes[node_id] for node_id in features.node_ids]
     kinds = [[n.kind == "amr", n.kind == "frame", n.id.startswith("amr-unknown"), n.anchor] for n in nodes]
     labels = [known.id(edge.triple.relation) for edge in graph.edges]
-    return Reading(features, np.array(labels, np.int64), known.count, np.array(kinds, np.float32))
+    steps = search_steps(features.starts, features.ends, len(nodes))
+    check_steps(steps)
+    return Reading(features, np.array(labels, np.int64), known.count, np.array(kinds, np.float32), steps)
 
 
 def _padded(arrays: Sequence[Array], offsets: tuple[int, ...] = (0,)) -> Array:

@@ -104,6 +104,10 @@ class ACP(GraphModel):
         batch = Batch(variants)
         return [row[:count] for row, count in zip(self.run(batch).logits, batch.choice_counts, strict=True)]
 
+    def cost(self, variant: Variant) -> float:
+        reading: Reading = variant.reading
+        return 2.5e-8 * reading.steps + 6.5e-7 * len(reading.kinds) ** 2
+
     def trace(self, graph: Graph, variant: Variant) -> Trace:
         run = self.run(Batch([variant]))
         return trace(graph, variant, run.attention[0].cpu().numpy(), run.readout[0].cpu().numpy())

@@ -11,9 +11,12 @@ import torch
 from torch import Tensor, nn
 
 from hopscope.core.arrays import Array, distinct, expand, row_starts
+from hopscope.core.contract.errors import InputError
 from hopscope.core.knowledge.schema import Schema
 
 MAX_PATH_EDGES = 8
+MAX_STEPS = 8_000_000
+"""Of the search through one graph: about 0.2 s and 400 MB."""
 _ROLES = """ARG0 ARG1 ARG2 ARG3 ARG4 op snt mod domain location time purpose manner condition polarity poss
     quant degree name part source destination direction path instrument beneficiary accompanier topic
     duration frequency concession consist-of medium example unit mode phrase""".split()  # noqa: SIM905
@@ -44,6 +47,32 @@ class Level:
     first_labels: Array
 
 
+def search_steps(starts: Array, ends: Array, size: int) -> float:
+    """How many steps `shortest_paths` takes on one graph, counted without taking them.
+
+    >>> search_steps(np.array([0, 1]), np.array([1, 2]), 3)
+    12.0
+    """
+    arcs = np.zeros((size, size), np.float32)
+    np.add.at(arcs, (np.concatenate([starts, ends]), np.concatenate([ends, starts])), 1)
+    paths = np.eye(size, dtype=np.float32)
+    is_reached, steps = paths > 0, 0.0
+    for _ in range(MAX_PATH_EDGES):
+        walks = paths @ arcs
+        steps += float(walks.sum())
+        paths = np.where(is_reached, 0, walks)
+        is_reached |= walks > 0
+    return steps
+
+
+def check_steps(steps: float, limit: int = MAX_STEPS) -> None:
+    if steps > limit:
+        raise InputError(
+            "this graph has too many paths for ACP, which reads every shortest one; "
+            "shorten the question, or give the AMR fewer re-entrancies"
+        )
+
+
 def shortest_paths(
     starts: Array, ends: Array, labels: Array, label_count: int, graphs: int, size: int
 ) -> tuple[list[Level], Array]:
@@ -66,6 +95,8 @@ def shortest_paths(
     levels: list[Level] = []
     earlier_codes = np.zeros(1, np.int64)
     for length in range(1, MAX_PATH_EDGES + 1):
+        # A cut can turn very many long paths into shortest ones.
+        check_steps((arc_starts[at + 1] - arc_starts[at]).sum(), 2 * MAX_STEPS)
         path, arc = expand(arc_starts, at)
         pairs = rows[path] + columns[arc]
         fresh = np.flatnonzero(distances[pairs] < 0)

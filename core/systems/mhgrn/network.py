@@ -83,6 +83,9 @@ class MHGRN(GraphModel):
         batch = Batch(variants)
         return list(self.run(batch).logits[batch.units_of_choices].split(batch.choice_counts))
 
+    def cost(self, variant: Variant) -> float:
+        return float(variant.reading.cost) * self.settings.hops / 2
+
     def trace(self, graph: Graph, variant: Variant) -> Trace:
         return trace(self.run(Batch([variant])), len(graph.edges))
 

@@ -45,6 +45,9 @@ class RelationCount(GraphModel):
         logits = self.tensor(np.log1p(_count_patterns(batch, self.relations))) @ self.pattern_scores
         return list(logits[batch.units_of_choices].split(batch.choice_counts))
 
+    def cost(self, variant: Variant) -> float:
+        return float(variant.reading.cost)
+
 
 def _count_patterns(batch: Batch, relations: int) -> Array:
     patterns = relations * (relations + 1)
