@@ -12,6 +12,8 @@ from urllib.parse import urlsplit
 from hopscope.core.cli.options import WORKSPACE_OPTIONS
 from hopscope.core.contract.errors import InputError
 from hopscope.core.data.sources import choose_data
+from hopscope.core.language.words import lemma
+from hopscope.core.models.registry import DEFAULT_MODEL, architecture
 from hopscope.core.runtime.files import ROOT
 from hopscope.core.runtime.preload import import_ahead
 
@@ -87,6 +89,13 @@ def streamlit_options(options: Namespace) -> dict[str, object]:
     } | ({"server.port": options.port} if options.port else {})
 
 
+def _first_needed() -> None:
+    import hopscope.core.tours.story  # noqa: F401
+
+    architecture(DEFAULT_MODEL)
+    lemma("loads")  # Reads the lemmatiser's dictionary.
+
+
 def serve(options: Namespace) -> None:
     if options.data or options.dataset or os.environ.get("HOPSCOPE_DATA"):
         data = choose_data(options.data, options.dataset)
@@ -101,7 +110,7 @@ def serve(options: Namespace) -> None:
 
     # Or a handshake from another origin makes Streamlit ask outside hosts for this machine's addresses.
     vars(net_util).update(get_internal_ip=lambda: None, get_external_ip=lambda: None)
-    import_ahead()
+    import_ahead(_first_needed)
     flags = [f"--{name}={value}" for name, value in streamlit_options(options).items()]
     flags += [f"--server.allowedHosts={host}" for host in allowed_hosts(options)]
     sys.argv = ["streamlit", "run", str(ROOT / "dashboard" / "app.py"), *flags]

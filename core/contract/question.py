@@ -40,10 +40,13 @@ class Question:
     concept: str | None = None
     context: tuple[Paragraph, ...] = ()
     """Text that comes with the question, for a model that reads its answer there."""
+    is_open: bool = False
+    """Nobody gave it choices. They are the answers that a model found, so one is enough."""
 
     def __post_init__(self) -> None:
         check_question_text(self.text)
-        _check_count(len(self.choices))
+        if not self.is_open:
+            _check_count(len(self.choices))
         for choice in self.choices:
             _check_text(f"choice {choice.label}", choice.text, MAX_CHOICE_LENGTH)
         if len(set(self.labels)) < len(self.choices):

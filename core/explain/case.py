@@ -37,7 +37,7 @@ from hopscope.core.runtime.lazy import lazy
 Cut = Iterable[int]
 """Places in `graph.edges`."""
 DECIMALS = 6
-WORK_SECONDS = 2.5
+WORK_SECONDS = 2.0
 """What a question's effects may cost, by the model's own estimate. So may a search for cuts."""
 _REBUILD_SECONDS_PER_EDGE = 7e-5
 _STOPS = (".", "!", "?", '."', ".”")

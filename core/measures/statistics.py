@@ -1,13 +1,11 @@
 """Estimates with 95% intervals, and tests."""
 
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
 from hopscope.core.arrays import Array
 
-Z = NormalDist().inv_cdf(0.975)
 SIGNIFICANCE = 0.05
 
 
@@ -23,31 +21,35 @@ def rate_estimate(hits: int, count: int) -> Estimate:
     >>> [round(bound, 3) for bound in rate_estimate(8, 10)]
     [0.8, 0.49, 0.943]
     """
-    rate, spread = hits / count, Z * Z / count
-    centre = (rate + spread / 2) / (1 + spread)
-    half = (rate * (1 - rate) * spread + spread**2 / 4) ** 0.5 / (1 + spread)
-    return Estimate(rate, min(rate, max(0.0, centre - half)), max(rate, min(1.0, centre + half)))
+    from scipy.stats import binomtest
+
+    low, high = binomtest(hits, count).proportion_ci(method="wilson")
+    return Estimate(hits / count, float(low), float(high))
 
 
 def mean_estimate(values: Array) -> Estimate:
     """The normal interval of a mean. For paired differences, pass the differences."""
-    mean, half = float(values.mean()), float(Z * values.std() / max(len(values) - 1, 1) ** 0.5)
-    return Estimate(mean, mean - half, mean + half)
+    from scipy.stats import norm, sem
+
+    mean, error = float(values.mean()), float(sem(values)) if len(values) > 1 else 0.0
+    return Estimate(mean, *(mean + error * float(bound) for bound in norm.interval(1 - SIGNIFICANCE)))
 
 
 def ratio_estimate(above: Array, below: Array) -> Estimate | None:
     """A ratio of paired means, by a seeded bootstrap. None if the divisor may be zero or less."""
-    if len(below) < 2:
+    from scipy.stats import bootstrap
+
+    if len(below) < 2 or mean_estimate(below).low <= 0:
         return None
-    draw = np.random.default_rng(0)
-    samples = (draw.integers(len(below), size=len(below)) for _ in range(1000))
-    tops, bottoms = np.array([(above[rows].mean(), below[rows].mean()) for rows in samples]).T
-    if np.percentile(bottoms, 2.5) <= 0:
-        return None
-    low, high = np.percentile(
-        np.where(bottoms > 0, tops / np.maximum(bottoms, 1e-12), np.inf), [2.5, 97.5], method="nearest"
+
+    def ratio(tops: Array, bottoms: Array, axis: int = -1) -> Array:
+        ratios: Array = tops.mean(axis) / np.maximum(bottoms.mean(axis), 1e-12)
+        return ratios
+
+    drawn = bootstrap(
+        (above, below), ratio, n_resamples=1000, batch=100, paired=True, method="percentile", rng=0
     )
-    return Estimate(float(above.mean() / below.mean()), float(low), float(high))
+    return Estimate(float(ratio(above, below)), *map(float, drawn.confidence_interval))
 
 
 def mcnemar(only_first: int, only_second: int) -> float:

@@ -72,13 +72,13 @@ def memory_bound() -> float:
 
 
 def _unload_idle(room: int = 0) -> None:
-    """Those that have been idle for long; then, until there is room, those used least lately."""
+    """Keep those used most lately, as many as fit beside `room` more bytes."""
     with _listing:
-        before = sorted(_loaded, key=lambda model: model._used_at)
-        excess = room + sum(model.size for model in before) - memory_bound()
+        before, free = sorted(_loaded, key=lambda model: -model._used_at), memory_bound() - room
         for model in before:
-            if (excess > 0 or time.monotonic() - model._used_at >= IDLE_SECONDS) and model.unload():
-                excess -= model.size
+            is_wanted = model.size <= free and time.monotonic() - model._used_at < IDLE_SECONDS
+            if is_wanted or not model.unload():
+                free -= model.size
         if len(_loaded) < len(before):
             gc.collect()
             torch.cuda.empty_cache()

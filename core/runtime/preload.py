@@ -1,18 +1,15 @@
 """Import the models while the dashboard's server starts and the browser loads its scripts."""
 
 import threading
-from importlib import import_module
+from collections.abc import Callable
 
-_FIRST_NEEDED = ("workspace", "tours.story", "systems.acp.network")
 _importing = threading.Lock()
 
 
-def import_ahead() -> None:
+def import_ahead(imports: Callable[[], object]) -> None:
     def work() -> None:
         try:
-            for name in _FIRST_NEEDED:
-                import_module(f"hopscope.core.{name}")
-            import_module("hopscope.core.language.words").lemma("loads")  # Reads the lemmatiser's dictionary.
+            imports()
         finally:
             _importing.release()
 

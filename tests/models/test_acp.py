@@ -9,6 +9,7 @@ from builders import ask, make_store, variant_of
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hopscope.core import Edits, InputError
 from hopscope.core.amr.notation import EMPTY
 from hopscope.core.knowledge.conceptnet import CONCEPTNET
 from hopscope.core.systems.acp.graph import anchored_amr, expand_amr
@@ -222,3 +223,12 @@ def test_only_the_papers_linear_head_ignores_the_graph(sample, head, graph_matte
     whole[0].backward()
     assert ((whole - bare).abs().max() > 1e-9) == graph_matters
     assert (model.layers[0].path_maps.grad.abs().max() > 1e-12) == graph_matters
+
+
+def test_an_amr_with_countless_paths_is_refused_before_they_are_walked(sample):
+    inner = ""
+    for layer in reversed(range(9)):
+        links = "".join(f" :mod n{9 * layer - 1 - other}" for other in range(9 if layer else 0))
+        inner = "".join(f" :op1 (n{9 * layer + n} / otter{links}{'' if n else inner})" for n in range(9))
+    with pytest.raises(InputError, match="too many paths"):
+        sample.explain("sample-01", "acp", "none", Edits(amr=f"(a / and{inner})"))

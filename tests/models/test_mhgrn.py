@@ -1,4 +1,6 @@
 from collections import defaultdict
+from functools import reduce
+from itertools import product
 
 import numpy as np
 import pytest
@@ -6,9 +8,10 @@ import torch
 from builders import ask, make_store, variant_of
 from hypothesis import given
 from hypothesis import strategies as st
+from torch.nn import functional
 
 from hopscope.core.knowledge.conceptnet import CONCEPTNET
-from hopscope.core.models.subgraphs import Batch
+from hopscope.core.models.subgraphs import ANSWER, Batch
 from hopscope.core.models.walks import Walks, plan_hops
 from hopscope.core.systems.mhgrn.network import MHGRN, MHGRNSettings
 
@@ -91,6 +94,64 @@ def untrained(**settings):
 def prepared(model, question, store):
     graph = model.build(question, store, "")
     return graph, variant_of(model, question, graph, store)
+
+
+def dense_logit(model, reading, choice):
+    """The paper's equations as it writes them: a matrix for each relation, and a term for each sequence."""
+    features, hops, width, gelu = reading.features, model.settings.hops, model.settings.width, functional.gelu
+    parts = features.question, features.choices[choice], features.cues[choice]
+    s, types = model.statement(*map(model.tensor, parts)), reading.types[choice]
+    own = np.hstack([features.own, features.against[choice]])
+    h = gelu(model.node(torch.cat([model.narrow(model.tensor(features.vectors)), model.tensor(own)], 1)))
+    x = model.typed(h).view(len(h), 3, width)[np.arange(len(h)), types]
+    adjacency = torch.zeros(2 * GROUPS, len(h), len(h)).double()
+    for edge in np.flatnonzero(reading.matters[choice]):
+        relation, head, tail = reading.relations[edge], features.starts[edge], features.ends[edge]
+        adjacency[relation, tail, head] += 1
+        adjacency[(relation + GROUPS) % (2 * GROUPS), head, tail] += 1
+    f, g, delta, tau = (
+        torch.exp(6 * torch.tanh(scores / 6))
+        for scores in (
+            model.start_scores(s),
+            model.end_scores(s),
+            model.relation_scores(s),
+            model.transition_scores,
+        )
+    )
+    messages = []
+    for k in range(1, hops + 1):
+        total, normaliser = 0, model.settings.epsilon
+        for path in product(adjacency.sum((1, 2)).nonzero()[:, 0].tolist(), repeat=k):
+            beta = delta[list(path)].prod() * tau[list(path[:-1]), list(path[1:])].prod()
+            walks = (
+                beta * g[types].diag() @ reduce(torch.matmul, adjacency[list(path[::-1])]) @ f[types].diag()
+            )
+            maps = [model.diagonals[t, r].diag() for t, r in enumerate([*path, *[-1] * (hops - k)])]
+            total, normaliser = total + walks @ x @ reduce(torch.matmul, maps), normaliser + walks.sum(1)
+        messages.append(total / normaliser[:, None])
+    z = torch.stack(messages, 1)
+    z = (((z @ model.hop_query(s)) / width**0.5).softmax(1)[..., None] * z).sum(1)
+    answers = gelu(model.keep_own(h) + model.take_messages(z))[types == ANSWER]
+    agreement = (model.pool_query(s) * model.pool_key(answers)).view(len(answers), 2, -1).sum(-1)
+    pooling = (6 * torch.tanh(agreement / (width / 2) ** 0.5 / 6)).softmax(0)
+    pooled = (pooling[..., None] * answers.view(len(answers), 2, -1)).sum(0).flatten()
+    return model.score(torch.cat([pooled, s]))[0]
+
+
+@pytest.mark.parametrize("hops", [1, 2, 3])
+def test_the_messages_equal_the_papers_dense_equations(tmp_path, hops):
+    facts = (
+        "otter AtLocation river_bank",
+        "otter IsA mammal",
+        "mammal AtLocation zoo",
+        "bank PartOf river_bank",
+    )
+    store = make_store(tmp_path, *facts, "zoo HasA otter", "otter LocatedNear river_bank")
+    model = untrained(hops=hops, edge_term=False, epsilon=1e-15)
+    _, variant = prepared(model, ask("Where is an otter?", "river bank", "zoo"), store)
+    dense = torch.stack([dense_logit(model, variant.reading, choice) for choice in range(2)])
+    torch.testing.assert_close(model([variant])[0], dense)
+    assert not torch.allclose(model([variant._replace(keep=~variant.keep)])[0], dense, atol=1e-4)
 
 
 def test_walk_shares_sum_to_one_for_each_reachable_node_and_length(sample):

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import pytest
+from safetensors.numpy import load_file
 
 from hopscope.core import InputError
 from hopscope.core.runtime.devices import choose_device
@@ -31,6 +32,39 @@ def test_the_documented_plugin_runs_everywhere(monkeypatch, hopscope):
     river = hopscope("explain", "sample-01", *options)["choices"][4]
     assert river["edges"][0]["attention"] > 0 and river["edges"][0]["effect"] > 0
     assert hopscope("errors", *options)["errors"]
+
+
+TRAINABLE_PLUGIN = """
+import numpy as np
+import torch
+from hopscope.core.models import GraphModel
+
+
+class Model(GraphModel):
+    title = "Wide"
+
+    def __init__(self, settings):
+        super().__init__(settings)
+        self.weights = torch.nn.Parameter(torch.zeros(1, 384))
+        self.unused = torch.nn.Parameter(torch.ones(1, 384))
+
+    def forward(self, variants):
+        return [self.tensor(features.choices) @ self.weights[0] for features, _ in variants]
+"""
+
+
+def test_a_plugin_trains_and_its_wide_weights_get_the_ordinary_decay(monkeypatch, hopscope, training_data):
+    (training_data / "wide.py").write_text(TRAINABLE_PLUGIN)
+    monkeypatch.setenv("HOPSCOPE_PLUGINS", str(training_data / "wide.py"))
+    trained = hopscope(
+        "train", "wide", "--data", training_data, "--name", "mine", "--set", "epochs=30", "--json"
+    )
+    assert load_file(trained["output"])["unused"].min() > 0.99
+    before, after = (
+        hopscope("evaluate", "--model", name, "--text-model", "none", "--json")["accuracy"]
+        for name in ("wide", "mine")
+    )
+    assert before < 0.35 and after > 0.5
 
 
 def test_a_missing_device_is_named():

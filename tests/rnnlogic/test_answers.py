@@ -81,7 +81,7 @@ def test_switching_a_rule_off_takes_away_exactly_its_contribution(family):
 @pytest.mark.parametrize("edits", EDITS[::3])
 def test_each_effect_is_what_running_again_gives(family, edits):
     explanation = family.explain(*QUERY, edits, answer="Flora")
-    names = [choice.text for choice in explanation.choices[:-1]]
+    names = [choice.text for choice in explanation.choices]
 
     def share(name, **cuts):
         found = scores(family, replace(edits, **cuts))
@@ -121,7 +121,7 @@ def test_names_stay_text_and_a_query_with_no_answer_can_be_drawn(tmp_path):
     assert name in system.explain(*QUERY).graph.nodes
     assert "<img" not in export_explanation(system.explain(*QUERY), "html").decode()
     nothing = system.explain("y", "has_grandmother")
-    assert nothing.choice(nothing.prediction).text == "none of these"
+    assert (nothing.prediction, [choice.probability for choice in nothing.choices]) == ("", [0])
     assert b"No path to draw" in export_explanation(nothing, "svg")
 
 

@@ -15,9 +15,7 @@ from hopscope.core.contract import (
     Graph,
     Question,
 )
-from hopscope.core.contract import Path as Chain
 from hopscope.core.contract.question import MAX_CHOICE_LENGTH
-from hopscope.core.explain.case import path_sentence
 from hopscope.core.models.tools import Tools
 from hopscope.core.runtime.cards import checked_digest
 from hopscope.core.runtime.files import CHECKPOINTS
@@ -101,12 +99,9 @@ def _choices(graph: Graph, prompt: Prompt) -> list[ChoiceResult]:
     for label, edge in zip(LABELS, sorted(own, key=lambda edge: edge.status != "kept"), strict=False):
         assert edge.generation
         share = edge.generation.probability
-        evidence, chain = (
-            Evidence(*edge.triple, edge.source, share, None),
-            Chain((edge.triple,), path_sentence([edge]), share, None),
-        )
+        evidence = Evidence(*edge.triple, edge.source, None, None)
         choices.append(
-            ChoiceResult(label, shown(edge.end)[:MAX_CHOICE_LENGTH], share, None, None, [evidence], [chain])
+            ChoiceResult(label, shown(edge.end)[:MAX_CHOICE_LENGTH], share, None, None, [evidence])
         )
     rest = max(0.0, 1 - math.fsum(choice.probability or 0 for choice in choices))
     return [*choices, ChoiceResult(LABELS[len(choices)], THE_REST, rest, None, None)]

@@ -1,7 +1,8 @@
 """RNNLogic on the explanation contract.
 
-The choices are the best few answers, labelled by place. An edge's attention is its share of an answer's
-contributions, whatever their sign, and its effect comes from scoring again without its paths.
+The choices are the best few answers, labelled by place; the prediction is empty if no rule reaches one.
+An edge's attention is its share of an answer's contributions, whatever their sign, and its effect comes from
+scoring again without its paths.
 """
 
 from collections.abc import Sequence
@@ -45,7 +46,7 @@ if TYPE_CHECKING:
 
 CHOICES = 5
 _EXAMPLE_HEADS, _EXAMPLE_RELATIONS = 10, 4
-NONE_OF_THESE, UNRANKED = Choice("×", "none of these"), "–"
+UNRANKED = "–"
 _LEAST_PROBABILITY = 1e-30
 
 
@@ -129,10 +130,12 @@ class RuleSystem:
         places = (np.flatnonzero(ranking.order == entity) for entity in grounds.entities)
         labels = [str(place[0] + 1) if len(place) else UNRANKED for place in places]
         choices = _Weigher(grounds, graph).choices(labels, answers)
-        graph.concepts = {choice.label: [choice.text] for choice in choices[:-1]} | {NONE_OF_THESE.label: []}
+        graph.concepts = {choice.label: [choice.text] for choice in choices}
         text = f"{graph.focus} {self.graph.relation_name(ranking.relation)} ?"
-        question = Question("query", text, tuple(Choice(choice.label, choice.text) for choice in choices))
-        best = max(choices, key=lambda choice: choice.probability or 0).label
+        question = Question(
+            "query", text, tuple(Choice(choice.label, choice.text) for choice in choices), is_open=True
+        )
+        best = labels[0] if len(ranking.order) else ""
         return Explanation(
             question,
             best,
@@ -166,7 +169,7 @@ def _graph(grounds: Grounds) -> Graph:
 
 
 class _Weigher:
-    """Probabilities are shared out among the choices. "None of these" wins if no rule reaches another."""
+    """Probabilities are shared out among the choices. One that no rule reaches gets none."""
 
     def __init__(self, grounds: Grounds, graph: Graph) -> None:
         self.grounds, self.table, ranking = grounds, grounds.table, grounds.ranking
@@ -183,19 +186,19 @@ class _Weigher:
 
     def _probabilities(self, cut: Sequence[int] | Array) -> Array:
         scores = np.where(self.is_ranked, self.grounds.scores_without(np.array(cut, np.int64)), -np.inf)
-        return np.asarray(softmax(np.append(scores, -np.inf if np.isfinite(scores).any() else 0)))
+        return np.asarray(softmax(scores)) if np.isfinite(scores).any() else np.zeros(len(scores))
 
     def _effects(self, cut: Sequence[int] | Array) -> list[float]:
         return list((self.whole - self._probabilities(cut)).tolist())
 
     def choices(self, labels: Sequence[str], answers: Sequence[Answer]) -> list[ChoiceResult]:
-        named = [*map(Choice, labels, (answer.entity for answer in answers)), NONE_OF_THESE]
+        named = map(Choice, labels, (answer.entity for answer in answers))
         logs = np.log(np.maximum(self.whole, _LEAST_PROBABILITY)).tolist()
         choices = [
-            ChoiceResult(choice.label, choice.text, share, 0.0, log)
+            ChoiceResult(choice.label, choice.text, share, None, log)
             for choice, share, log in zip(named, self.whole.tolist(), logs, strict=True)
         ]
-        for place, (choice, answer) in enumerate(zip(choices, answers, strict=False)):
+        for place, (choice, answer) in enumerate(zip(choices, answers, strict=True)):
             choice.rules, choice.paths = answer.rules, self._paths(place)
             choice.node_effects = {node: effects[place] for node, effects in self.node_effects.items()}
         for code, edge in self.edges.items():

@@ -64,7 +64,7 @@ def answer_cards(explanation: Explanation, shown: ChoiceResult, ranking: Ranking
             aria_pressed=str(choice is shown).lower(),
         )
 
-    return tag("div", map(card, explanation.choices[:-1]), class_="hs-choices")
+    return tag("div", map(card, explanation.choices), class_="hs-choices")
 
 
 def known_answers(ranking: Ranking) -> Markup | None:
