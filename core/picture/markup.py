@@ -5,6 +5,7 @@
 """
 
 import json
+import re
 import unicodedata
 from collections.abc import Iterable
 from html import escape
@@ -17,6 +18,7 @@ from hopscope.core.picture.glossary import meaning
 
 # XML cannot hold these, even escaped.
 _CONTROLS = dict.fromkeys(set(range(32)) - {9, 10, 13})
+_PHONE_COLUMNS = 4
 _NARROW, _WIDE = frozenset(" !'(),./:;I[]fijlrt|-·"), frozenset("mwMW@%…")
 
 
@@ -76,6 +78,10 @@ def lights(triples: Iterable[Triple]) -> str:
 
 
 def table(columns: Iterable[object], rows: Iterable[object], class_: str = "") -> Markup:
+    """On a phone, each row of a wide table becomes a block whose cells carry their columns' titles."""
+    columns = list(columns)
+    is_wide = len(columns) > _PHONE_COLUMNS
+    titles = ";".join(f"--column-{n}:{_css_string(column)}" for n, column in enumerate(columns, 1))
     head = tag(
         "thead",
         tag(
@@ -86,7 +92,17 @@ def table(columns: Iterable[object], rows: Iterable[object], class_: str = "") -
             ),
         ),
     )
-    return tag("table", head, tag("tbody", rows), class_=classes("hs-table", class_))
+    return tag(
+        "table",
+        head,
+        tag("tbody", rows),
+        class_=classes("hs-table", class_, wide=is_wide),
+        style=is_wide and titles,
+    )
+
+
+def _css_string(text: object) -> str:
+    return "'" + re.sub(r"[^\w %]", lambda sign: f"\\{ord(sign[0]):x} ", str(text)) + "'"
 
 
 def cells(*values: object) -> Markup:

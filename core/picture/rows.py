@@ -101,7 +101,7 @@ class Rows(Plan):
     def _pick(self, choice: ChoiceResult) -> list[Triple]:
         """The heaviest. The answer and the gold also show a retrieved sentence, however light."""
         ranked, count = by_weight(choice.edges, self._view.measure), len(self._labels())
-        picked = ranked[: max(2, min(MAX_ROWS // count - 1, 5))]
+        picked = ranked[: max(2, min(MAX_ROWS // count, 6))]
         if choice.label in leading_labels(self._base, self._view):
             picked += [edge for edge in ranked if edge.source == "text"][:1]
         return [edge.triple for edge in picked]
