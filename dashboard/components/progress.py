@@ -10,13 +10,14 @@ import streamlit as st
 from markupsafe import Markup
 
 from hopscope.core.picture.markup import button, tag
+from hopscope.core.runtime.files import source_text
 from hopscope.core.runtime.jobs import Job, latest_jobs
 from hopscope.core.runtime.progress import Stopped, current_listener, listening
 from hopscope.dashboard.components.board import board, notice, show
 from hopscope.dashboard.state import background
 
 _SECONDS_BETWEEN_UPDATES = 0.25
-_SECONDS_BETWEEN_POLLS = 1
+_poll = st.components.v2.component("hopscope_poll", js=source_text("dashboard/components/poll.js"))
 
 
 def _bar(title: str, done: int, total: int) -> Markup:
@@ -72,14 +73,14 @@ def quietly() -> AbstractContextManager[None]:
 
 def job_panel() -> None:
     """The jobs that are running or have failed. When one ends, the page is drawn again."""
-    if background.watched():
-        st.fragment(_jobs, run_every=_SECONDS_BETWEEN_POLLS)()
-    elif any(job.error for job in latest_jobs().values()):
+    if background.watched() or any(job.error for job in latest_jobs().values()):
         _jobs()
 
 
+@st.fragment
 def _jobs() -> None:
-    if not all(job.is_running for job in background.watched().values()):
+    watched = background.watched()
+    if not all(job.is_running for job in watched.values()):
         st.rerun()
     with st.container(key="jobs"):
         for job in latest_jobs().values():
@@ -87,6 +88,8 @@ def _jobs() -> None:
                 _running(job)
             elif job.error:
                 _failed(job)
+        if watched:
+            _poll(key="poll", data=time.monotonic(), on_poll_change=lambda: None)
 
 
 def _running(job: Job) -> None:

@@ -20,7 +20,7 @@ from hopscope.core.models.reasoner import CONTROLS
 from hopscope.core.models.registry import BASELINE
 from hopscope.core.picture.markup import tag
 from hopscope.core.picture.palette import BLUE, GREY, ORANGE, PALE
-from hopscope.core.runtime.hub import may_download
+from hopscope.core.runtime.hub import DownloadNeeded, may_download
 from hopscope.core.workspace import covered
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import heading, notice, show
@@ -200,9 +200,14 @@ toolbar(setup, title("Faithfulness"))
 offer_graph_alone(setup)
 if setup.system is None:
     notice("This is a saved run. Faithfulness needs a model that can be run again, such as ACP or MHGRN.")
+elif not setup.system.offers.attention:
+    controls_chart(setup)
+    notice("This model has no attention, so there is none to test against the edges’ effects.")
 else:
     questions = covered(setup.system, list(setup.questions.values()))
     if (done := count_measured(setup.system, questions)) == len(questions):
         results(setup)
     else:
+        if not setup.dataset and not setup.is_ready() and (missing := setup.system.missing_downloads()):
+            raise DownloadNeeded(missing[0])  # Here the viewer can be asked; in the job they cannot.
         offer_to_measure(setup, done, len(questions))

@@ -79,7 +79,7 @@ def test_one_click_ends_with_a_question_whatever_the_viewer_does_meanwhile(brows
     expect(page.get_by_role("group", name="The graph at the stage Attention")).to_be_visible()
     click(page, "MHGRN")
     expect(page.get_by_role("button", name="Decoded paths")).to_be_visible()
-    assert hosts.asked.count(f"GET {CONCEPTNET}") <= 2 and "GET /token" in hosts.asked
+    assert hosts.asked.count(f"GET {CONCEPTNET}") == 1 and "GET /token" in hosts.asked
     hosts.hung.clear()
     expect(page.get_by_role("alert")).to_contain_text("could not download propbank: 127.0.0.1 answered 404")
     click(page, "Try again")

@@ -10,7 +10,7 @@ def shown(app):
     return " ".join(element.proto.body for element in app.get("html"))
 
 
-def test_a_half_done_measurement_says_so_and_is_finished_apart_from_the_page(sample, empty_home):
+def test_a_half_done_measurement_says_so_and_is_finished_apart_from_the_page(sample, empty_home, hub_models):
     save_upload("few", sample.dev[:3])
     sample.faithfulness("mhgrn", "none", sample.dev[:1])
     app = AppTest.from_file(ROOT / "dashboard/views/faithfulness.py", default_timeout=120)
@@ -19,3 +19,10 @@ def test_a_half_done_measurement_says_so_and_is_finished_apart_from_the_page(sam
     app.button[0].click().run()
     wait_until(lambda: not any(job.is_running for job in latest_jobs().values()))
     assert "Does attention show the edges that matter?" in shown(app.run())
+
+
+def test_a_model_with_no_attention_gets_only_the_controls(sample, hub_models):
+    save_upload("few", sample.dev[:3])
+    app = AppTest.from_file(ROOT / "dashboard/views/faithfulness.py", default_timeout=120)
+    app.query_params.update(set="few", model="relation-count", text="none")
+    assert "Does the graph matter?" in shown(app.run()) and "has no attention" in shown(app)
