@@ -242,12 +242,13 @@ class Layout(Plan):
             y += PITCH + 4 + spare
 
     def _wanted_slot(self, group: _Group) -> float:
-        """Midway between the group's two sides, where its curves cross least."""
+        """Near the choice that it leads to, or it would cross the links of the choices between."""
         sides = defaultdict(list)
         for end in (end for edge in group.inward + group.outward for end in (edge.start, edge.end)):
             if end in self.home and end != group.between:
                 sides[self._column(end)].append(self.home[end].y)
-        y = fmean(map(fmean, sides.values())) if sides else TOP + self._slots * PITCH
+        pulls = [6 if side == RIGHT else 1 for side in sides]
+        y = fmean(map(fmean, sides.values()), pulls) if sides else TOP + self._slots * PITCH
         return (y - TOP) / PITCH - group.rows / 2
 
     def _place_first(self, groups: list[_Group]) -> None:

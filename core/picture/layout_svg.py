@@ -227,7 +227,7 @@ class Drawing(Pen):
             text = f"{count} pruned"
         if box.choice:
             x, y = box.right - text_width(text) - 8, box.y - box.height / 2 - 11
-        elif x + text_width(text) + 8 > (layout.question_right + 12 if is_left else layout.width):
+        elif x + text_width(text) + 8 > (layout.question_right + 26 if is_left else layout.width):
             text = text.replace(" more,", ",")
         kinds = ", ".join(f"{n:,} {STATUS_WORDS.get(status, status)}" for status, n in fold.counts.items())
         hint = f"Folded links: {kinds}. {fold_hint(scene, fold.label, fold.evidence)}".strip()

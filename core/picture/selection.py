@@ -92,8 +92,9 @@ def heavy_triples(explanation: Explanation, view: View, measure: Measure) -> lis
     tops = {choice.label: _top(choice, measure) for choice in _in_turn(explanation, view)}
     named = filter(None, [strongest_support(explanation.ranked[0])])
     first = [edge.triple for edge in (*(top[0] for top in tops.values() if top), *named)]
-    read = {edge.triple for edge in explanation.graph.edges}
-    needed = dict.fromkeys([*first, *(triple for triple in view.pinned if triple in read)])
+    graph = explanation.graph
+    pinned = [e.triple for e in graph.edges if e.triple in view.pinned and not _strays(graph, e, tuple(tops))]
+    needed = dict.fromkeys([*first, *pinned])
     further = sorted(
         (label not in leading, -weight_of(edge, measure), rank, edge.triple)
         for label, top in tops.items()

@@ -41,6 +41,45 @@ def test_every_page_opens_on_the_sample(page, url):
         assert not page.locator(".hs-notice.error").count(), name
 
 
+def test_the_answer_its_graph_and_first_reasons_fit_a_laptop(browser, url):
+    with open_page(browser, (1280, 800)) as (page, _):
+        page.goto(f"{url}/question?q=sample-01")
+        page.locator(".hs-path").first.wait_for()
+        for part in (
+            ".hs-question",
+            ".hs-choices",
+            ".hs-verdict",
+            ".hs-figure",
+            "[role=tablist]",
+            ".hs-path",
+        ):
+            expect(page.locator(part).first).to_be_in_viewport(ratio=1, timeout=5000)
+        assert page.locator(".hs-canvas").evaluate("canvas => canvas.scrollWidth <= canvas.clientWidth")
+
+
+def test_on_a_phone_words_stay_whole_and_on_the_screen(browser, url):
+    split_or_beyond = """(roots) => roots.flatMap((root) => {
+      const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT), found = [], word = new Range();
+      while (texts.nextNode())
+        for (const match of texts.currentNode.data.matchAll(/[a-z]+/gi)) {
+          word.setStart(texts.currentNode, match.index);
+          word.setEnd(texts.currentNode, match.index + match[0].length);
+          const boxes = [...word.getClientRects()];
+          if (boxes.some((box) => box.top !== boxes[0].top || box.right > innerWidth)) found.push(match[0]);
+        }
+      return found;
+    })"""
+    with open_page(browser, (390, 844)) as (page, _):
+        for name, part in (
+            ("browse", ".hs-table"),
+            ("slices", ".hs-table"),
+            ("question", ".hs-switch.steps"),
+        ):
+            page.goto(f"{url}/{name}")
+            page.locator(part).first.wait_for()
+            assert page.locator(part).evaluate_all(split_or_beyond) == []
+
+
 def test_from_browse_through_the_stages_to_an_error(page, url):
     page.goto(f"{url}/browse?search=otter")
     page.locator(".hs-row").first.click()

@@ -14,6 +14,8 @@ from hopscope.core.amr.corpora import read_corpus
 from hopscope.core.analysis.comparison import compare
 from hopscope.core.analysis.runs import text_alone
 from hopscope.core.knowledge.store import open_store
+from hopscope.core.picture.scene import Scene
+from hopscope.core.picture.view import View
 
 pytestmark = pytest.mark.real_data
 DATA = Path(os.environ.get("HOPSCOPE_TEST_DATA", ""))
@@ -32,6 +34,13 @@ def test_accuracy(real, model, floor):
     assert len(alone.outcomes) == 1221 and alone.accuracy.value >= floor
     assert paired.gain.value > 0 and paired.p_value < 0.01
     assert real.evaluate(model).accuracy.value >= 0.865
+
+
+def test_the_most_attended_edge_is_drawn_though_no_path_uses_it(real):
+    scene = Scene(real.explain(BLOWFISH, "acp", "none"), View())
+    for choice in scene.explanation.choices:
+        assert choice.edges[0].triple in scene.drawn
+    assert ("sea_water", "HasA", "mineral_salt") in scene.drawn
 
 
 @pytest.mark.parametrize(("name", "floor"), [("qald9-test", 0.62), ("little-prince-test", 0.55)])
