@@ -274,7 +274,7 @@ def test_back_returns_to_the_view_that_was_left(page, url):
     page.go_back()
     expect(page.locator(".hs-row")).to_have_count(1)
     page.get_by_role("link", name="Question").click()
-    page.wait_for_url("**/question?q=*")
+    page.wait_for_url("**/question?*q=*")
     page.go_back()
     page.wait_for_url("**/browse?search=otter")
 
