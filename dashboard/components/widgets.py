@@ -118,6 +118,11 @@ def errors_in_place() -> Iterator[None]:
         notice(error, is_error=True)
 
 
+def by_file_name(error: InputError, upload: Path) -> InputError:
+    """The viewer knows an upload by its name, not by the temporary folder that it was put in."""
+    return InputError(str(error).replace(str(upload), upload.name))
+
+
 def upload_form(kind: str, verb: str, receive: Callable[[Path, str], None], asks_name: bool = True) -> None:
     with st.form(kind, border=False):
         file = st.file_uploader(f"File of {kind}", label_visibility="collapsed")
@@ -136,8 +141,7 @@ def upload_form(kind: str, verb: str, receive: Callable[[Path, str], None], asks
                 try:
                     receive(path, name.strip())
                 except InputError as error:
-                    # The viewer knows the file by its name, not by where it was put.
-                    raise InputError(str(error).replace(str(path), path.name)) from None
+                    raise by_file_name(error, path) from None
 
 
 def save_or_cancel(parameter: str) -> bool:

@@ -18,6 +18,7 @@ from hopscope.core.data.records import Table
 from hopscope.core.language.masking import mask
 from hopscope.core.picture.markup import cells, tag
 from hopscope.dashboard.components.board import show
+from hopscope.dashboard.components.widgets import by_file_name
 
 Content = TypeVar("Content")
 _ROWS, _COLUMNS, _CELL_LENGTH = 3, 30, 48
@@ -75,7 +76,7 @@ class Upload(Generic[Content]):
                 attempt.content, reading = read(self.path, self.chosen)
                 attempt.fields = reading.fields
             except InputError as error:
-                attempt.error = error
+                attempt.error = by_file_name(error, self.path)
                 if isinstance(error, Unclear) and error.role == PART:
                     self._parts = error.options
             self._attempt = attempt
