@@ -47,7 +47,7 @@ def offer_undo(kind: str, owner: str | None = None) -> None:
         and time.time() - entry.seconds < _RECENT_SECONDS
     ]
     lines = (
-        (entry, tag("span", f"Deleted the {describe(entry)}.", role="status"))
+        (entry, tag("span", f"Deleted the {describe(entry)}", role="status"))
         for entry in recent[:_RECENT_COUNT]
     )
     restorable(f"deleted-{kind}", lines)

@@ -1,4 +1,4 @@
-"""Data: the official downloads, a folder, and uploads of questions and of another model's predictions."""
+"""Data: the official downloads, a folder, uploads, and what the user has stored or deleted."""
 
 import streamlit as st
 
@@ -16,7 +16,10 @@ else:
     source, uploads = st.columns(2, gap="large")
     with source:
         choose_source()
-        stored_things()
-        trash_list()
     with uploads:
         upload_forms()
+    stored, deleted = st.columns(2, gap="large")
+    with stored:
+        stored_things()
+    with deleted:
+        trash_list()

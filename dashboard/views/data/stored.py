@@ -46,13 +46,12 @@ def stored_things() -> None:
             things += [(kind, name) for name in handling.names()]
     if things:
         heading("Stored on this machine", "Links and tours follow a new name. A deletion can be undone.")
-    rows, opened = [], False
+    rows = []
     for kind, name in things:
         rows.append(_row(kind, name))
         forms = [form for key, form in _FORMS.items() if address.get(key) == f"{kind}:{name}"]
-        if forms and not opened:
-            opened = True
-            board("stored-above", rows, handlers={"delete": _delete})
+        if forms:
+            board(f"stored-{digest(kind, name)}", rows, handlers={"delete": _delete})
             forms[0](kind, name)
             rows = []
     if rows:
@@ -114,8 +113,8 @@ def trash_list() -> None:
     if entries:
         # The key names what was listed, so a late click cannot take what was deleted since.
         key = f"empty-{digest([entry.key for entry in entries])}"
-        with st.popover("Empty the trash", key=f"{key}-question"):
-            if st.button(f"Delete {len(entries):,} for good", key=key):
+        with st.expander("Empty the trash", key=f"{key}-question"):
+            if st.button("Delete all of it for good", key=key):
                 for entry in entries:
                     trash.forget(entry)
                 st.rerun()

@@ -52,7 +52,12 @@ def _triples(replaces: str) -> None:
 
 
 def replacement_form(kind: str, name: str) -> None:
-    {"question set": _questions, "run": _predictions, "graph": _triples}[kind](name)
+    forms: dict[str, Callable[[str], None]] = {
+        "question set": _questions,
+        "run": _predictions,
+        "graph": _triples,
+    }
+    forms[kind](name)
 
 
 def _questions(replaces: str = "") -> None:

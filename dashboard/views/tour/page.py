@@ -6,6 +6,7 @@ import streamlit as st
 
 from hopscope.core.contract.errors import InputError
 from hopscope.core.tours import stored as tours
+from hopscope.core.tours.steps import Step
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import heading
 from hopscope.dashboard.components.deleted import offer_undo
@@ -24,8 +25,8 @@ def receive_tour(path: Path, name: str) -> None:
 
 
 setup = Setup.from_address()
-wanted, steps = address.get("tour"), []
-if wanted:
+steps: list[Step] = []
+if wanted := address.get("tour"):
     with widgets.errors_in_place():
         if not (steps := list(tours.tour_steps(wanted).values())):
             raise InputError(f"there is no tour named “{wanted}” here; choose one below")
