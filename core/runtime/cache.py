@@ -103,6 +103,8 @@ class Shelf:
 
     def _execute(self, query: str, values: Sequence[Any], many: bool = False) -> list[Any]:
         path = cache_folder() / "results" / f"{self.kind}.sqlite"
+        if not many and not path.exists():  # Or a read-only visitor's look-up would make the file.
+            return []
         try:
             return _execute(path, query, values, many)
         except sqlite3.DatabaseError as error:
