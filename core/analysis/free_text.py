@@ -8,6 +8,7 @@
 
 import re
 from typing import Any
+from unicodedata import normalize
 
 from hopscope.core.data.answers import READERS, Choices, by_label, by_text
 
@@ -59,7 +60,7 @@ FREE_TEXT_READERS = READERS | {"labels": stated_label, "texts": stated_text}
 
 def _conclusion(reply: str) -> tuple[str, bool]:
     """What follows the last "the answer is", or else the whole reply."""
-    *before, last = _STATEMENT.split(_MARKUP.sub("", _THOUGHT.sub("", reply)))
+    *before, last = _STATEMENT.split(_MARKUP.sub("", _THOUGHT.sub("", normalize("NFKC", reply))))
     return last.strip()[:_LAST_WORDS], bool(before)
 
 

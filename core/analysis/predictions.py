@@ -165,10 +165,17 @@ def _predictions(roles: Roles, rows: list[Row]) -> list[str | None]:
     names = roles.names["prediction"]
     if not names and not roles.names["scores"]:
         roles.require("prediction")
-    try:
-        columns = {name: _column(name, rows, roles.chosen.get(VALUES)) for name in names}
-    except Unclear as error:
-        raise Unclear(f"{roles.table.path.name}: {error}", error.role, error.options) from None
+    if not any(row.scores or row.cells.get(name) not in (None, "") for row in rows for name in names or [""]):
+        cause = f"{roles.table.path.name} has no prediction: {quoted(names)} is blank, or holds lists"
+        raise Unclear(cause, "prediction")
+    columns = {}
+    for name in names:
+        try:
+            columns[name] = _column(name, rows, roles.chosen.get(VALUES))
+        except Unclear as error:
+            if len(names) > 1:
+                raise roles.unclear("prediction", names) from None
+            raise error.about(roles.table.path.name, name) from None
     found: list[str | None] = []
     for place, row in enumerate(rows):
         said = {name: columns[name][place] for name in names if name in row.cells}

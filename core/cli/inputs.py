@@ -6,6 +6,7 @@ from pathlib import Path
 from hopscope.core.amr.notation import read_penman
 from hopscope.core.amr.released import find_parser
 from hopscope.core.cli.tasks import hand_over
+from hopscope.core.cli.terminal import notify
 from hopscope.core.contract import Edits, Question
 from hopscope.core.contract.errors import InputError
 from hopscope.core.data.datasets import find_dataset
@@ -41,6 +42,8 @@ def read_inputs(options: Namespace) -> None:
             raise InputError(f"{graph.path} does not exist, or is not a file")
         graph.store()
         options.readings.append(graph.reading)
+        if not options.command:  # The dashboard runs until it is stopped.
+            notify("\n".join([graph.reading.sentence, *graph.reading.notices]))
     if getattr(options, "questions", None):
         options.questions, reading = read_question_file(options.questions, question_fields)
         options.readings.append(reading)

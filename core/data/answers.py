@@ -8,6 +8,7 @@
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
+from unicodedata import normalize
 
 from hopscope.core.contract import LABELS, Choice
 from hopscope.core.contract.errors import InputError
@@ -37,7 +38,7 @@ def by_label(cell: Any, choices: Choices) -> list[str]:
     said = plain_text(cell)
     if (both := LABELLED.fullmatch(said)) and by_text(both[2], choices):
         said = both[1]
-    said, labels = said.strip("()[].:").upper(), [choice.label for choice in choices]
+    said, labels = normalize("NFKC", said).strip("()[].:").upper(), [choice.label for choice in choices]
     if said in labels:
         return [said]
     return [

@@ -18,6 +18,9 @@ class Unclear(InputError):
         super().__init__(cause, f"choose with --field {role}={options[0] if role == VALUES else 'NAME'}")
         self.role, self.options = role, list(options)
 
+    def about(self, file: str, name: str) -> "Unclear":
+        return Unclear(f"{file}, field {name!r}: {self}", self.role, self.options)
+
 
 @dataclass
 class Reading:

@@ -29,7 +29,7 @@ def question_table(path: Path, fields: Fields) -> Table:
         return names_any(keys, QUESTION_ROLES["question"] + "|qtext|goal|sent1", fields.get("question"))
 
     def is_data(cells: list[str]) -> bool:
-        return len(cells) > 3 and len(cells[-1]) == 1 and any(cell.count(" ") > 1 for cell in cells)
+        return len(cells) > 3 and len(cells[-1]) == 1 and " " in cells[0] and cells[1:3] != ["A", "B"]
 
     return open_table(path, Shape(is_header, is_data, MAX_QUESTIONS), fields.get(PART))
 
@@ -155,7 +155,7 @@ def _golds(
             kind = roles.chosen.get(VALUES, roles.layout.values)
             named = read_column(cells, _first_index(roles, cells), kind)
         except Unclear as error:
-            raise Unclear(f"{path.name}, {name!r}: {error}", error.role, error.options) from None
+            raise error.about(path.name, name) from None
         for place, ((cell, among), labels) in enumerate(zip(cells, named, strict=True)):
             if cell is None:
                 continue

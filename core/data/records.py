@@ -99,6 +99,8 @@ def open_table(path: Path, shape: Shape, part: str | None = None) -> Table:
         return _of_objects(path, partial(_decoded, path), shape)
     if re.search(rb"(?m)^(@prefix |(<\S+>|_:\S+)\s+<\S+>\s.*\.\s*$)", start):
         raise InputError(f"{path.name} is N-Triples or Turtle, which is not read; give a table of triples")
+    if re.search(rb'(?m)^\[?\{"\w+": ', start):
+        raise InputError(f"{path.name} has other text above its JSON; remove that")
     separator = max(SEPARATORS, key=lambda separator: _fit(delimited_rows(path, separator), shape))
     return _of_cells(path, partial(delimited_rows, path, separator), shape)
 
@@ -132,7 +134,7 @@ def _fit(rows: Rows, shape: Shape) -> tuple[bool, int, int, bool]:
 
 def _of_cells(path: Path, rows: Callable[[], Rows], shape: Shape, unit: str = "line") -> Table:
     """A title may stand above the header, or above the rows of a table that has none."""
-    head = [(line, cells[:_MAX_FIELDS]) for line, cells in islice(rows(), 20)]
+    head = [(line, _trimmed(cells[:_MAX_FIELDS])) for line, cells in islice(rows(), 20)]
     full = [(line, cells) for line, cells in head if sum(map(bool, cells)) > 1] or head
     header = next((row for row in full if _is_header(row[1], shape)), None)
     first_data = next((row for row in full if shape.is_data(row[1])), None)
@@ -154,10 +156,14 @@ def _of_cells(path: Path, rows: Callable[[], Rows], shape: Shape, unit: str = "l
                 raise InputError(
                     f"{path.name}, {unit} {line}: more cells than columns; quote text with separators"
                 )
-            if cells != titles:
+            if cells[: len(titles)] != titles:
                 yield line, dict(zip(names, cells + [""] * (len(names) - len(cells)), strict=False))
 
     return Table(path, names, read, shape.max_rows, unit, bool(header))
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    return list(dropwhile(lambda cell: not cell, reversed(cells)))[::-1]
 
 
 def _of_objects(
@@ -222,7 +228,8 @@ def _json(path: Path, shape: Shape, part: str | None) -> Callable[[], Iterator[t
             if not stream.is_at_rows:
                 stream.value()
                 continue
-            for _, row in stream.items():
+            for length, (_, row) in enumerate(stream.items()):
+                check_rows(path, length, shape.max_rows)
                 if key not in lists and len(lists) < _MAX_FIELDS:
                     lists[key] = isinstance(row, dict) and _is_header(row, shape)
         if stream.peek():

@@ -137,7 +137,8 @@ class TripleFile:
             [plain_text(record.get(name))[:100] for name in names[:5]] for record in self._table.head(1000)
         ]
         columns = [[row[place] for row in rows] for place in range(min(len(names), 5))]
-        used = [place for place, cells in enumerate(columns) if any(cells)]
+        filled = [place for place, cells in enumerate(columns) if any(cells)]
+        used = list(range(filled[0], filled[-1] + 1)) if filled else []
         known = [place for place in used if 2 * sum(map(_is_conceptnet, columns[place])) > len(rows)]
         stated = [names.index(name) for name in self._roles.names["relation"]]
         if rows and rows[0][0].startswith("/a/["):
@@ -153,11 +154,7 @@ class TripleFile:
             )
             raise Unclear(cause, "relation")
         ends = [names[place] for place in used if place != relation]
-        if (
-            relation == used[0]
-            and len(ends) == 3
-            and all(re.fullmatch(r"[-+\d.,e]*", c) for c in columns[used[3]])
-        ):
+        if relation == used[0] and len(ends) == 3 and _are_weights(columns[used[3]]):
             self._weight = ends.pop()
         free = [name for name in ends if name not in (*self._roles.names["head"], *self._roles.names["tail"])]
         wanted = [role for role in ("head", "tail") if not self._roles.names[role]]
@@ -174,6 +171,10 @@ class TripleFile:
         return InputError(
             " ".join([f"{self.path.name} holds no triples.", *self.reading.notices]).rstrip(".")
         )
+
+
+def _are_weights(cells: list[str]) -> bool:
+    return 2 * sum(bool(re.fullmatch(r"[-+]?[\d.,]+([eE][-+]?\d+)?", cell)) for cell in cells) >= len(cells)
 
 
 def _is_conceptnet(relation: str) -> bool:

@@ -7,7 +7,6 @@ from markupsafe import Markup
 from hopscope.core.analysis.runs import has_scores, saved_runs
 from hopscope.core.data.datasets import COMMONSENSEQA
 from hopscope.core.data.downloads import megabytes
-from hopscope.core.data.uploads import upload_names
 from hopscope.core.models.registry import (
     TEXT_MODELS,
     joint_models,
@@ -23,7 +22,7 @@ from hopscope.core.prepare.first_run import MAIN_MODELS, download_size
 from hopscope.dashboard.components.board import Handlers, board
 from hopscope.dashboard.state import address, background
 from hopscope.dashboard.state.hosting import is_read_only
-from hopscope.dashboard.state.session import Setup, workspace
+from hopscope.dashboard.state.session import Setup, question_sets, workspace
 from hopscope.dashboard.state.view import PER_QUESTION
 
 _FIRST_MODELS = (*MAIN_MODELS, "evidence")
@@ -36,9 +35,7 @@ def flan_note(setup: Setup) -> str:
 
 def toolbar(setup: Setup, *lead: object, models: bool = True, handlers: Handlers | None = None) -> None:
     groups = [button("Mask offensive words", "set", "reveal", "")] if address.get("reveal") else []
-    sets = {d.name: "Sample" if setup.is_sample else d.title for d in workspace().data.datasets}
-    sets |= {name: name for name in upload_names()}
-    if len(sets) > 1:
+    if len(sets := question_sets()) > 1:
         groups.append(_menu("Questions", "set", sets, setup.question_set))
     runs = setup.saved_runs if models else []
     if models:

@@ -63,6 +63,13 @@ def use_data(folder: Path | str) -> None:
     os.environ["HOPSCOPE_DATA"] = str(data.path)
 
 
+def question_sets() -> dict[str, str]:
+    """By name, the title of each dataset and upload."""
+    data = workspace().data
+    titles = {dataset.name: "Sample" if data.is_sample else dataset.title for dataset in data.datasets}
+    return titles | {name: name for name in upload_names()}
+
+
 def senses() -> dict[str, Sense]:
     return find_senses(workspace().data)
 

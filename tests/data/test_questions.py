@@ -56,6 +56,7 @@ def test_every_form_reads_the_same(tmp_path, text):
         (b"question,A,B,answer,gold\nWhy?,x,y,A,B\n", "'answer', 'gold' could be the answer"),
         (b"question,A,B,C,answer\nWhy?,x,y,z,1\n", "from 0 or 1"),
         (b"question,option 1,option 2,answer\nHow many?,2,1,1\n", "texts or their numbers"),
+        (f"```json\n{OFFICIAL}\n```".encode(), "other text above its JSON"),
         (b"PAR1 and no more", "does not open as Parquet"),
         (b"PK\x03\x04 and no more", "does not open as a workbook"),
     ],
@@ -80,7 +81,7 @@ ENDINGS = {"ending0": "1", "ending1": "4", "ending2": "2", "ending3": "3"}
     "rows",
     [
         [ASKED | {"subject": "zoology", "choices": ["1", "4", "2", "3"], "answer": 1}],
-        ["How many legs?,1,4,2,3,B"],
+        ["How many legs?,1,4,2,3,B,"],
         ["question,A,B,C,answer", "How many legs?,4,1,2,4"],
         [",q_no,q_concept,q_text,q_op1,q_op2,q_op3,q_op4,q_op5,q_ans", "0,e,leg,How many legs?,1,4,2,3,5,4"],
         [ASKED | {"options": {"A": "4", "B": "6"}, "answer": "4", "answer_idx": "A", "meta_info": "step1"}],

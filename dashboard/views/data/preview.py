@@ -17,7 +17,7 @@ from hopscope.core.data.fields import PART, VALUES, Fields, Reading, Unclear
 from hopscope.core.data.records import Table
 from hopscope.core.language.masking import mask
 from hopscope.core.picture.markup import cells, tag
-from hopscope.dashboard.components.board import show
+from hopscope.dashboard.components.board import notice, show
 from hopscope.dashboard.components.widgets import by_file_name
 
 Content = TypeVar("Content")
@@ -77,8 +77,9 @@ class Upload(Generic[Content]):
                 attempt.fields = reading.fields
             except InputError as error:
                 attempt.error = by_file_name(error, self.path)
-                if isinstance(error, Unclear) and error.role == PART:
-                    self._parts = error.options
+                if isinstance(error, Unclear):
+                    attempt.error = InputError(f"{attempt.error}. Choose in the menus above")
+                    self._parts = error.options if error.role == PART else self._parts
             self._attempt = attempt
         return self._attempt
 
@@ -91,6 +92,8 @@ class Upload(Generic[Content]):
             for role, column in zip(menus[start : start + 3], st.columns(3), strict=False):
                 with column:
                     self._menu(role)
+        if attempt.error:
+            notice(attempt.error, is_error=True)
 
     def _first_rows(self) -> object:
         """The fields that were read come first. One that only holds others is left out."""

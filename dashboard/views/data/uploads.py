@@ -15,7 +15,7 @@ from hopscope.core.data.cabinet import NameTaken
 from hopscope.core.data.fields import Fields, Reading
 from hopscope.core.data.layouts import PREDICTION_ROLES, QUESTION_ROLES
 from hopscope.core.data.questions import question_table, read_question_file
-from hopscope.core.data.uploads import save_upload, upload_names
+from hopscope.core.data.uploads import save_upload
 from hopscope.core.language.masking import mask
 from hopscope.core.measures.statistics import rate_text
 from hopscope.core.picture.markup import button, tag
@@ -24,7 +24,7 @@ from hopscope.core.systems.rnnlogic.uploads import save_graph
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board, heading, notice, show
 from hopscope.dashboard.state import address
-from hopscope.dashboard.state.session import Setup, workspace
+from hopscope.dashboard.state.session import Setup, question_sets, workspace
 from hopscope.dashboard.views.data.preview import Upload
 
 
@@ -66,9 +66,7 @@ def _questions(replaces: str = "") -> None:
     if upload:
         attempt = upload.attempt(question_table, read_question_file)
         upload.draw()
-        if attempt.error:
-            notice(attempt.error, is_error=True)
-        elif questions := attempt.content:
+        if questions := attempt.content:
             show(tag("p", _as_read(questions)))
 
     def keep(name: str, overwrite: bool) -> None:
@@ -89,8 +87,7 @@ def _as_read(questions: list[Question]) -> str:
 
 def _predictions(replaces: str = "") -> None:
     kind = "new predictions" if replaces else "predictions"
-    sets = {dataset.name: dataset.title for dataset in workspace().data.datasets}
-    sets |= {name: name for name in upload_names()}
+    sets = question_sets()
     shown = address.one_of("set", sets, workspace().data.dataset.name)
     question_set = st.selectbox(
         "For the questions",
@@ -111,9 +108,7 @@ def _predictions(replaces: str = "") -> None:
             lambda path, fields: prediction_table(path, questions, fields), read, questions
         )
         upload.draw()
-        if attempt.error:
-            notice(attempt.error, is_error=True)
-        elif imported := attempt.content:
+        if imported := attempt.content:
             show(
                 tag("p", _score(imported)), (tag("p", line, class_="hs-notice") for line in imported.notices)
             )

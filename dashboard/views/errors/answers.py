@@ -132,7 +132,9 @@ def _cause(row: Row, cause: Cause, trial: Trial | None) -> Markup:
             "question",
             {"edits": cause.intervention.to_json(), "tab": "what-if"},
         )
-    shown_status = cause.name != "unexplained" and tag("span", f" {status}.", class_="hs-muted")
+    shown_status = cause.name not in ("unexplained", "unanswered") and tag(
+        "span", f" {status}.", class_="hs-muted"
+    )
     return tag(
         "div",
         tag("span", tag("b", f"{cause.title}. "), cause.evidence, shown_status),
