@@ -117,7 +117,7 @@ def _explorable(scene: Scene, senses: Mapping[str, Sense]) -> Markup:
         bool(explanation.edits) and tag("p", edits_sentence(explanation)),
         variants,
         any(stage.weighted for stage in scene.stages.values()) and evidence,
-        tag("p", f"{scene.attribution}. ", has_text and _TEXT_CREDIT, class_="hs-muted"),
+        tag("p", f"Model: {scene.attribution}. ", has_text and _TEXT_CREDIT, class_="hs-muted"),
         data_start=json.dumps({"stage": scene.view.stage, "width": scene.view.measure}),
     )
 

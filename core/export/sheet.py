@@ -68,7 +68,7 @@ def sheet_svg(scene: Scene, footnote: str = "") -> str:
     sheet.height += 10
     sheet.add(pen.body(), scene.layout.height)
     sheet.add_legend(pen.legend_items())
-    for line in (pen.caption(), f"{scene.attribution}.", footnote):
+    for line in (pen.caption(), f"Model: {scene.attribution}.", footnote):
         sheet.write(line, opacity=0.72)
     size = {"width": round(sheet.width + 2 * MARGIN), "height": round(sheet.height + 2 * MARGIN)}
     return str(
