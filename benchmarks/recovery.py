@@ -11,7 +11,7 @@ import numpy as np
 
 from hopscope.core.arrays import Array
 from hopscope.core.contract import NO_EDITS, Edits, Question, Triple
-from hopscope.core.explain.case import Case, System
+from hopscope.core.explain.case import Additive, Case
 from hopscope.core.knowledge.store import Store
 from hopscope.core.measures.statistics import Estimate, mcnemar, ratio_estimate
 from hopscope.core.runtime.files import digest
@@ -48,7 +48,7 @@ def without_direct_edges(store: Store, questions: Sequence[Question]) -> Store:
 
 
 def measure_recovery(
-    system: System,
+    system: Additive,
     store: Store,
     rank: Callable[[Question, Store], list[Suggestion]],
     questions: Sequence[Question],

@@ -10,7 +10,7 @@ from hopscope.core.analysis.runs import RUNS
 from hopscope.core.data import trash
 from hopscope.core.data.uploads import QUESTION_FILES
 from hopscope.core.runtime.files import work_folder
-from hopscope.core.systems.rnnlogic.uploads import GRAPHS
+from hopscope.core.systems import catalog
 from hopscope.core.tours import stored as tours
 
 
@@ -21,19 +21,16 @@ class Kind(NamedTuple):
     delete: Callable[[str], None]
 
 
-KINDS = {
-    QUESTION_FILES.kind: Kind(
-        QUESTION_FILES.names, QUESTION_FILES.current_name, QUESTION_FILES.rename, QUESTION_FILES.delete
-    ),
+_CABINETS = [QUESTION_FILES, *(uploads.CABINET for uploads in catalog.parts("uploads"))]
+KINDS = {c.kind: Kind(c.names, c.current_name, c.rename, c.delete) for c in _CABINETS} | {
     RUNS.kind: Kind(RUNS.names, RUNS.current_name, tours.rename_run, RUNS.delete),
-    GRAPHS.kind: Kind(GRAPHS.names, GRAPHS.current_name, GRAPHS.rename, GRAPHS.delete),
     "tour": Kind(tours.tour_names, tours.current_name, tours.rename_tour, tours.delete_tour),
 }
 _RESTORERS: dict[str, Callable[[trash.Deleted], str]] = {
     "notes": restore_note,
     "slices": restore_slice,
     "tour_steps": tours.restore_steps,
-} | {cabinet.folder: cabinet.restore for cabinet in (QUESTION_FILES, RUNS, GRAPHS)}
+} | {cabinet.folder: cabinet.restore for cabinet in (RUNS, *_CABINETS)}
 
 
 def restore(key: str) -> str | None:

@@ -20,7 +20,7 @@ from hopscope.core.explain.case import Case
 from hopscope.core.explain.contrast import Contrast, contrast
 from hopscope.core.explain.faithfulness import Faithfulness, measure_faithfulness
 from hopscope.core.knowledge.own_graph import OwnGraph
-from hopscope.core.models.additive import System, TextScorer
+from hopscope.core.models.additive import Additive, TextScorer
 from hopscope.core.models.checkpoints import load_model
 from hopscope.core.models.joint.scorer import TunedScorer
 from hopscope.core.models.network_reasoner import NetworkReasoner
@@ -99,7 +99,7 @@ class Workspace:
 
     def system(
         self, model: str = DEFAULT_MODEL, text_model: str | None = None, weight: float | None = None
-    ) -> System:
+    ) -> Additive:
         """The default text model is a joint model's own, or else Flan-T5 large.
 
         The default weight is 1 beside its own or none, or else 0.5.
@@ -117,7 +117,7 @@ class Workspace:
             text_model, text = self._text(text_model or DEFAULT_TEXT_MODEL)
         if weight is None:
             weight = 1.0 if text_model == "none" or text is reasoner.own_text else DEFAULT_WEIGHT
-        return System(reasoner, text, text_model, weight)
+        return Additive(reasoner, text, text_model, weight)
 
     def has_scored(self, text_model: str, questions: Sequence[Question]) -> bool:
         return self._text(text_model)[1].has_scored(questions)
@@ -263,7 +263,7 @@ class Workspace:
             return [*super().__dir__(), *(spec.method for spec in catalog.SPECS.values() if spec.method)]
 
 
-def covered(system: System, questions: list[Question]) -> list[Question]:
+def covered(system: Additive, questions: list[Question]) -> list[Question]:
     if isinstance(system.text, SavedScores):
         return [question for question in questions if system.text.covers(question)] or questions
     return questions

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from hopscope.core.systems.catalog import SPECS
 from hopscope.dashboard.components.frame import framed, start_page
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.hosting import require_sign_in
@@ -20,7 +21,7 @@ PAGES = (
     "guide",
     "data",
 )
-MORE_MODELS = ("read", "complete", "rules", "prove")
+MORE_MODELS = tuple(spec.command for spec in SPECS.values() if spec.command)
 
 
 def pages(names: tuple[str, ...]) -> list[st.Page]:

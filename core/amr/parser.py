@@ -21,21 +21,17 @@ from hopscope.core.runtime.files import digest, file_digest
 from hopscope.core.runtime.hub import FLAN_SMALL
 
 RETRY_BEAMS, BATCH_SIZE = 4, 128
-_DECODING_VERSION = 2
-_OMISSIONS_VERSION = 1
 
 
 class Parser(CachedModel[Any]):
     def __init__(self, checkpoint: Path, device: torch.device) -> None:
         """`checkpoint` is a file from `train parser`, or an amrlib model's folder."""
-        shelf = Shelf("parses", digest(_DECODING_VERSION, file_digest(checkpoint)), is_seeded=True)
+        shelf = Shelf("parses", digest(file_digest(checkpoint)), is_seeded=True)
         if checkpoint.is_dir():
             super().__init__(shelf, device, [], sum(file.stat().st_size for file in checkpoint.iterdir()))
         else:
             super().__init__(shelf, device, [FLAN_SMALL])
-        self.checkpoint = checkpoint
-        self.version = digest(self.shelf.version, _OMISSIONS_VERSION)
-        """Of what `parse` gives. The shelf keeps graphs as decoded, so new rules need no new parse."""
+        self.checkpoint, self.version = checkpoint, shelf.version
 
     def parse(self, texts: Sequence[str]) -> list[str]:
         """One PENMAN graph for each text. A sentence that fails is `(a / amr-empty)`."""

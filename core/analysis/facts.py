@@ -16,7 +16,6 @@ from hopscope.core.contract import Question, Triple, concept_name
 from hopscope.core.knowledge.grounding import ground, ground_choice, whole_concepts
 from hopscope.core.knowledge.store import Store
 from hopscope.core.language.words import NEGATION, QUESTION_WORDS, split_words
-from hopscope.core.models.reasoner import PIPELINE_VERSION
 from hopscope.core.runtime.cache import Shelf
 
 # A question word, then a negation within a few words and before any side clause.
@@ -50,7 +49,7 @@ def question_facts(questions: Sequence[Question], store: Store) -> list[Facts]:
     def compute(batch: Sequence[Question]) -> list[dict[str, object]]:
         return [asdict(_facts(question, store)) for question in batch]
 
-    rows = Shelf("facts", f"3 {PIPELINE_VERSION} {store.version}").get_json(
+    rows = Shelf("facts", store.version, __name__).get_json(
         questions, full_key, compute, "Finding hard distractors", 512
     )
     for row in rows:

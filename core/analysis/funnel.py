@@ -44,7 +44,7 @@ def path_fates(reasoner: Reasoner, questions: Sequence[Question], facts: Sequenc
     pairs, title = list(zip(questions, facts, strict=True)), f"Following gold paths through {reasoner.title}"
     return [
         Fate(**row)
-        for row in Shelf("fates", f"2 {reasoner.version}").get_json(
+        for row in Shelf("fates", reasoner.version, __name__).get_json(
             pairs, lambda p: full_key(p[0]), compute, title, 128
         )
     ]

@@ -11,9 +11,8 @@ from dataclasses import asdict, dataclass
 from hopscope.core.analysis.facts import full_key
 from hopscope.core.contract import NO_EDITS, Edits, Question
 from hopscope.core.explain.case import Case
-from hopscope.core.models.additive import System
+from hopscope.core.models.additive import Additive
 from hopscope.core.runtime.cache import Shelf
-from hopscope.core.runtime.files import digest
 
 RANDOM_DRAWS = 5
 
@@ -26,13 +25,13 @@ class Trial:
     """The share of matched random edits that do; None where there are none to draw."""
 
 
-def try_interventions(system: System, wanted: Sequence[tuple[Question, Edits]]) -> list[Trial]:
+def try_interventions(system: Additive, wanted: Sequence[tuple[Question, Edits]]) -> list[Trial]:
     def compute(batch: Sequence[tuple[Question, Edits]]) -> list[dict[str, object]]:
         return [
             asdict((_try_cut if edits.remove else _try_restoring)(system, q, edits)) for q, edits in batch
         ]
 
-    shelf = Shelf("interventions", digest(2, system.version))
+    shelf = Shelf("interventions", system.version, __name__)
     rows = shelf.get_json(
         wanted, lambda pair: full_key(pair[0]) + pair[1].to_json(), compute, "Trying interventions", 16
     )
@@ -44,7 +43,7 @@ def _trial(predictions: list[str], answer: str | None) -> Trial:
     return Trial(fixed, sum(others) / len(others) if others else None)
 
 
-def _try_cut(system: System, question: Question, edits: Edits) -> Trial:
+def _try_cut(system: Additive, question: Question, edits: Edits) -> Trial:
     case, draw = Case.open(system, question, NO_EDITS), random.Random(full_key(question))
     (wrong,) = case.predictions([()])
     edges, nodes = case.graph.edges, case.graph.nodes
@@ -56,7 +55,7 @@ def _try_cut(system: System, question: Question, edits: Edits) -> Trial:
     return _trial(case.predictions([cut, *matched]), question.answer)
 
 
-def _try_restoring(system: System, question: Question, edits: Edits) -> Trial:
+def _try_restoring(system: Additive, question: Question, edits: Edits) -> Trial:
     first, store = edits.add[0], system.reasoner.store
     gold = set(system.reasoner.graphs([question])[0].concepts[str(question.answer)])
     ends = (

@@ -11,7 +11,7 @@ from hopscope.core.analysis.runs import Outcome, Run
 from hopscope.core.contract import Question
 from hopscope.core.knowledge.store import Store
 from hopscope.core.measures.statistics import Estimate, rate_estimate
-from hopscope.core.models.additive import System
+from hopscope.core.models.additive import Additive
 from hopscope.core.runtime.lazy import lazy
 
 
@@ -58,7 +58,7 @@ class Landing:
 
 
 class Report:
-    def __init__(self, run: Run, store: Store, system: System | None) -> None:
+    def __init__(self, run: Run, store: Store, system: Additive | None) -> None:
         """`system` is None for a saved run, whose model cannot be run again."""
         self.run, self.system = run, system
         questions = [outcome.question for outcome in run.outcomes]

@@ -14,7 +14,7 @@ from hopscope.core.contract import Question
 from hopscope.core.contract.errors import InputError
 from hopscope.core.data.cabinet import Cabinet
 from hopscope.core.measures.statistics import Estimate, rate_estimate
-from hopscope.core.models.additive import System
+from hopscope.core.models.additive import Additive
 from hopscope.core.models.reasoner import CONTROLS
 from hopscope.core.models.registry import TEXT_MODELS, model_names, model_title
 from hopscope.core.models.scores import best, softmax
@@ -81,7 +81,7 @@ class Run:
         return rate_estimate(sum(self.marks.values()), len(self.marks)) if self.marks else None
 
 
-def evaluate(system: System, questions: Sequence[Question], control: str | None = None) -> Run:
+def evaluate(system: Additive, questions: Sequence[Question], control: str | None = None) -> Run:
     reasoner, outcomes = system.reasoner, []
     for question, scores in zip(questions, system.score_questions(questions, control), strict=True):
         probabilities = softmax(scores.total)

@@ -9,7 +9,7 @@ from hopscope.core.analysis.report import Report, Row
 from hopscope.core.analysis.runs import Run, evaluate, text_alone
 from hopscope.core.contract import concept_name
 from hopscope.core.measures.statistics import Estimate, rate_estimate
-from hopscope.core.models.additive import System
+from hopscope.core.models.additive import Additive
 
 MIN_SLICE_SIZE = 30
 _STRAIGHT_QUOTES = str.maketrans("‘’ʼ“”", "'''\"\"")
@@ -45,7 +45,7 @@ def _has_words(row: Row, words: str) -> bool:
     return all(word in text for word in words.split())
 
 
-def graph_effect(run: Run, system: System | None) -> Comparison:
+def graph_effect(run: Run, system: Additive | None) -> Comparison:
     """The run against its text model alone; with none, against the same model with no edges."""
     if system and system.text_model == "none":
         return compare(run, evaluate(system, [outcome.question for outcome in run.outcomes], "no-edges"))

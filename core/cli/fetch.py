@@ -4,8 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from hopscope.core.cli.options import Command, Result
 from hopscope.core.cli.terminal import notify
-from hopscope.core.data.downloads import download_all, megabytes
+from hopscope.core.data.downloads import download_all
 from hopscope.core.data.sources import download_folder
+from hopscope.core.runtime.files import megabytes
 from hopscope.core.systems import catalog
 
 _SOURCES = {

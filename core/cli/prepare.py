@@ -9,8 +9,9 @@ from hopscope.core.cli.options import (
 )
 from hopscope.core.cli.terminal import notify, open_workspace
 from hopscope.core.contract.errors import DownloadError, InputError
-from hopscope.core.data.downloads import OFFICIAL_TITLES, megabytes
+from hopscope.core.data.downloads import OFFICIAL_TITLES
 from hopscope.core.prepare.first_run import download_extras, download_needed, download_size, prepare_runs
+from hopscope.core.runtime.files import megabytes
 
 
 def _prepare_options(parser: ArgumentParser) -> None:

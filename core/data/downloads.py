@@ -17,7 +17,7 @@ from hopscope.core.contract.errors import DownloadError
 from hopscope.core.data.archives import plain_files, unpack
 from hopscope.core.data.sources import download_folder
 from hopscope.core.data.transfer import transfer
-from hopscope.core.runtime.files import file_digest, replacing
+from hopscope.core.runtime.files import file_digest, megabytes, replacing
 from hopscope.core.runtime.progress import report
 
 USE_A_FOLDER = "try again, or put the files in a folder and start with --data FOLDER"
@@ -100,10 +100,6 @@ OFFICIAL = (
         is_optional=True,
     ),
 )
-
-
-def megabytes(size: int) -> str:
-    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(1, round(size / 1e6))} MB"
 
 
 def missing_downloads() -> list[Download]:

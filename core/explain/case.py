@@ -29,7 +29,6 @@ from hopscope.core.contract import (
 from hopscope.core.contract.errors import InputError
 from hopscope.core.explain.edits import apply_edits
 from hopscope.core.knowledge.relations import as_fact, fact_sentence
-from hopscope.core.models.additive import System as System
 from hopscope.core.models.reasoner import whole_variants
 from hopscope.core.models.scores import best, log_softmax, softmax
 from hopscope.core.runtime.lazy import lazy
@@ -37,7 +36,7 @@ from hopscope.core.runtime.lazy import lazy
 Cut = Iterable[int]
 """Places in `graph.edges`."""
 DECIMALS = 6
-WORK_SECONDS = 2.0
+WORK_SECONDS = 1.75
 """What a question's effects may cost, by the model's own estimate. So may a search for cuts."""
 _REBUILD_SECONDS_PER_EDGE = 7e-5
 _STOPS = (".", "!", "?", '."', ".”")

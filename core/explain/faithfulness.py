@@ -89,7 +89,7 @@ def correlation_sentence(measured: Faithfulness) -> str:
 
 
 def _shelf(scorer: Scorer) -> Shelf:
-    return Shelf("faithfulness", scorer.version)
+    return Shelf("faithfulness", scorer.version, __name__)
 
 
 def count_measured(scorer: Scorer, questions: Sequence[Question]) -> int:

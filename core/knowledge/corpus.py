@@ -18,10 +18,10 @@ from hopscope.core.contract.errors import InputError
 from hopscope.core.knowledge.documents import Passage, corpus_files, read_passages
 from hopscope.core.knowledge.store import content_hash
 from hopscope.core.language.words import ARTICLES, STOP_WORDS, lemma
+from hopscope.core.runtime.code_version import code_version
 from hopscope.core.runtime.files import cache_folder, digest, file_stamp, replacing
 from hopscope.core.runtime.progress import report
 
-_FORMAT = digest(2, sorted(STOP_WORDS))
 _WRITER_BYTES = 500_000_000
 MAX_QUERY_TERMS = 32
 _ANALYSER = (
@@ -105,7 +105,7 @@ def open_corpus(path: Path) -> Corpus:
 
 @lru_cache(maxsize=2)
 def _open(files: tuple[Path, ...], stamps: tuple[str, ...], shelf: Path) -> Corpus:
-    folder = shelf / digest(_FORMAT, [(file.name, content_hash(file)) for file in files])
+    folder = shelf / digest(code_version(__name__), [(file.name, content_hash(file)) for file in files])
     try:
         return Corpus(folder)
     except ValueError:

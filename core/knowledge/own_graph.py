@@ -9,8 +9,9 @@ import pyarrow as pa
 from hopscope.core.data.fields import PART, Fields, Reading, parse_fields
 from hopscope.core.data.layouts import TRIPLE_ROLES
 from hopscope.core.knowledge.store import Store, content_hash, open_store
-from hopscope.core.knowledge.triples import VERSION, TripleFile
+from hopscope.core.knowledge.triples import TripleFile
 from hopscope.core.runtime.cache import Shelf
+from hopscope.core.runtime.code_version import code_version
 from hopscope.core.runtime.files import digest
 
 
@@ -19,7 +20,7 @@ class OwnGraph:
         self.path, self._fields = path, parse_fields(fields, [*TRIPLE_ROLES, PART])
 
     def store(self, all_relations: bool = False) -> Store:
-        return open_store(self.path, all_relations, self._facts, VERSION, self._fields)
+        return open_store(self.path, all_relations, self._facts, code_version(__name__), self._fields)
 
     @property
     def reading(self) -> Reading:
@@ -39,6 +40,6 @@ class OwnGraph:
         return facts
 
     def _kept_reading(self, read: Callable[[], Reading]) -> Reading:
-        shelf = Shelf("graph-readings", digest(VERSION, self._fields))
+        shelf = Shelf("graph-readings", digest(self._fields), __name__)
         (kept,) = shelf.get_json([content_hash(self.path)], str, lambda _: [asdict(read())], "", 1)
         return replace(Reading(**kept), file=self.path.name)

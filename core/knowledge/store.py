@@ -22,6 +22,7 @@ from hopscope.core.knowledge.conceptnet import CONCEPTNET
 from hopscope.core.knowledge.dump import read_dump
 from hopscope.core.knowledge.schema import Schema
 from hopscope.core.runtime.cache import Shelf
+from hopscope.core.runtime.code_version import code_version
 from hopscope.core.runtime.files import cache_folder, digest, file_digest, file_stamp, replacing
 
 _SHARED = ("hashes", "names", "name_starts", "heads", "relations", "tails", "weights")
@@ -125,9 +126,9 @@ def open_store(
 
     `how` is whatever else decides what `read` gives.
     """
-    layout = digest(1, schema.names, [relation.dictionary for relation in schema.relations])
+    layout = digest(schema.names, [relation.dictionary for relation in schema.relations])
     version = digest(layout, content_hash(dump), *how)
-    folder = cache_folder() / "conceptnet" / version
+    folder = cache_folder() / "conceptnet" / f"{version}.{code_version(__name__)}"
     try:
         return _load(folder, all_relations, schema)
     except (OSError, ValueError, EOFError):
@@ -136,7 +137,8 @@ def open_store(
         try:
             return _load(folder, all_relations, schema)  # Another process may have built it meanwhile.
         except (OSError, ValueError, EOFError):
-            shutil.rmtree(folder, ignore_errors=True)
+            for stale in folder.parent.glob(f"{version}.*"):  # Damaged, or built by other code.
+                shutil.rmtree(stale, ignore_errors=True)
             for draft in folder.parent.glob(".draft-*"):  # Left by a build that was killed.
                 shutil.rmtree(draft)
             _build(read(dump), folder, schema)
@@ -145,7 +147,7 @@ def open_store(
 
 def content_hash(dump: Path) -> str:
     """Remembered, since hashing the official dump takes a second."""
-    (known,) = Shelf("file-hashes", "1").get(
+    (known,) = Shelf("file-hashes", "sha256").get(
         [file_stamp(dump)], str, lambda _: [file_digest(dump).encode()], "", 1
     )
     return known.decode()
@@ -157,7 +159,7 @@ def _load(folder: Path, all_relations: bool, schema: Schema) -> Store:
     arrays = {
         name: np.asarray(np.load(folder / f"{file}.npy", mmap_mode="r")) for name, file in files.items()
     }
-    return Store(arrays, f"{folder.name}-{scope}", schema)
+    return Store(arrays, f"{folder.stem}-{scope}", schema)
 
 
 def _build(table: pa.Table, folder: Path, schema: Schema) -> None:

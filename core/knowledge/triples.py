@@ -20,8 +20,6 @@ from hopscope.core.data.text_files import Record, at_line, count_lines, field_na
 from hopscope.core.knowledge.relations import RELATION_IDS, RELATIONS, relation_name
 
 MAX_TRIPLES = 5_000_000
-VERSION = 2
-"""Raise it when a file would be read differently, so that nothing stale is served from the cache."""
 _UNUSED_RELATIONS = {
     *("desireof", "externalurl", "haspaincharacter", "haspainintensity", "inheritsfrom", "locationofaction"),
     *("nothasa", "notisa", "notmadeof", "notusedfor", "notcauses", "obstructedby"),

@@ -33,7 +33,7 @@ def _unpaired(variant: Variant) -> Variant:
 
 
 @dataclass(unsafe_hash=True)
-class System(Scorer):
+class Additive(Scorer):
     """The text term does not depend on the graph, so an edit reruns only the reasoner."""
 
     reasoner: Reasoner

@@ -15,6 +15,7 @@ from hopscope.core.knowledge.store import Store
 from hopscope.core.knowledge.subgraph import DEFAULT_NODE_CAP, choice_subgraphs
 from hopscope.core.models.scores import log_softmax
 from hopscope.core.runtime.cache import Shelf
+from hopscope.core.runtime.code_version import code_version
 from hopscope.core.runtime.files import digest
 from hopscope.core.runtime.hub import HubModel
 
@@ -28,7 +29,6 @@ CONTROLS = {
     "no-direct": "No direct question-to-choice edges",
 }
 _SHUFFLED_COLUMN = {"shuffled": "tails", "relations-shuffled": "relations"}
-PIPELINE_VERSION = 2
 
 
 class Reasoner(Scorer):
@@ -43,11 +43,12 @@ class Reasoner(Scorer):
     def __init__(self, tools: "Tools", checkpoint: str = "", store: Store | None = None) -> None:
         """`checkpoint` is the version of its weights."""
         self.tools, self.store = tools, store or tools.store()
+        self.modules = [type(self).__module__]
         self.provenance = {"checkpoint": checkpoint, "conceptnet": self.store.version}
 
     @property
     def version(self) -> str:  # type: ignore[override]
-        return digest(PIPELINE_VERSION, self.provenance)
+        return digest(self.provenance, code_version(*self.modules), self.tools.device.type)
 
     def on(self, store: Store) -> Self:
         """The same model over other facts."""

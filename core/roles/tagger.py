@@ -16,7 +16,6 @@ from hopscope.core.runtime.hub import MINILM
 from hopscope.core.runtime.kernels import for_inference
 
 CHECKPOINT = CHECKPOINTS / "roles.safetensors"
-_DECODING_VERSION = 1
 _BATCH_WORDS = 1500
 Tagging = dict[int, list[str]]
 """Every word's tag, for the predicate at each place."""
@@ -25,7 +24,7 @@ Tagging = dict[int, list[str]]
 class RoleTagger(CachedModel[RoleNetwork]):
     def __init__(self, checkpoint: Path, device: torch.device) -> None:
         super().__init__(
-            Shelf("roles", digest(_DECODING_VERSION, file_digest(checkpoint)), is_seeded=True),
+            Shelf("roles", digest(file_digest(checkpoint)), is_seeded=True),
             device,
             [MINILM],
         )

@@ -1,7 +1,8 @@
-"""Slow results, kept by content: the key is a hash of the input, the model and its settings.
+"""Slow results, kept by content: the key is a hash of the input, the model, its settings and its code.
 
 Results are looked up in the seed that ships in `assets/seed`, then in the user's cache, and are
-computed only if both lack them. The cache can be deleted at any time.
+computed only if both lack them. The cache can be deleted at any time. The seed ships with its code,
+so its keys leave the code out, and a test checks that the two still agree.
 """
 
 import hashlib
@@ -18,6 +19,7 @@ from typing import Any, TypeVar
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from hopscope.core.runtime.code_version import code_version
 from hopscope.core.runtime.files import ASSETS, cache_folder, replacing
 from hopscope.core.runtime.progress import batches
 
@@ -33,21 +35,30 @@ _asked: ContextVar["dict[Shelf, set[str]] | None"] = ContextVar("asked", default
 
 @dataclass(frozen=True)
 class Shelf:
-    """One kind of result. `version` names everything but the input that the result depends on."""
+    """One kind of result. `version` names the data and the weights that it depends on."""
 
     kind: str
     version: str
+    module: str = ""
+    """The one that computes it."""
+    precision: str = ""
     is_seeded: bool = False
 
+    def seed_key(self, text: str) -> bytes:
+        return _hashed(self.version, text)
+
     def key(self, text: str) -> bytes:
-        return hashlib.blake2b(f"{self.version}\0{text}".encode(errors="replace"), digest_size=12).digest()
+        return _hashed(self.version, code_version(self.module), self.precision, text)
 
     def find(self, texts: Iterable[str]) -> dict[str, bytes]:
         """The results that are already known."""
         seed, keys = _seed(self.kind), {self.key(text): text for text in texts}
         if self.is_seeded and (asked := _asked.get()) is not None:
             asked.setdefault(self, set()).update(keys.values())
-        held = {key: seed.get(key) or _in_memory.get((self.kind, key)) for key in keys}
+        held = {
+            key: seed.get(self.seed_key(text)) or _in_memory.get((self.kind, key))
+            for key, text in keys.items()
+        }
         found = {keys[key]: value for key, value in held.items() if value is not None}
         rest = [key for key, value in held.items() if value is None]
         for start in range(0, len(rest), _KEYS_PER_QUERY):
@@ -114,6 +125,10 @@ class Shelf:
             return _execute(path, query, values, many)
 
 
+def _hashed(*parts: str) -> bytes:
+    return hashlib.blake2b("\0".join(parts).encode(errors="replace"), digest_size=12).digest()
+
+
 @contextmanager
 def writing_seed(folder: Path) -> Iterator[None]:
     """Write all that the block asks of the seeded shelves."""
@@ -124,7 +139,7 @@ def writing_seed(folder: Path) -> Iterator[None]:
     finally:
         _asked.reset(token)
     for shelf, texts in asked.items():
-        rows = sorted((shelf.key(text), value) for text, value in shelf.find(texts).items())
+        rows = sorted((shelf.seed_key(text), value) for text, value in shelf.find(texts).items())
         table = pa.table({"key": [key for key, _ in rows], "value": [value for _, value in rows]})
         with replacing(folder / f"{shelf.kind}.parquet") as draft:
             pq.write_table(table, draft, compression="zstd", use_dictionary=False)

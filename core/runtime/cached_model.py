@@ -7,12 +7,14 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, Generic, TypeVar
 from weakref import WeakSet
 
 import torch
 
 from hopscope.core.contract.errors import InputError
+from hopscope.core.runtime.adapters import training_type
 from hopscope.core.runtime.cache import Shelf
 from hopscope.core.runtime.devices import enough_memory
 from hopscope.core.runtime.hub import HubModel
@@ -31,7 +33,9 @@ class CachedModel(ABC, Generic[Network]):
         self, shelf: Shelf, device: torch.device, hub_models: Sequence[HubModel], size: int | None = None
     ) -> None:
         """`size` is that of the weights in bytes; by default, the hub models'."""
-        self.shelf, self.device, self.hub_models = shelf, device, hub_models
+        precision = f"{device.type} {training_type(device)}"
+        self.shelf = replace(shelf, module=type(self).__module__, precision=precision)
+        self.device, self.hub_models = device, hub_models
         self.size = sum(model.size for model in hub_models) if size is None else size
         self._network: Network | None = None
         self._lock, self._used_at = threading.Lock(), 0.0

@@ -102,6 +102,10 @@ def unused_name(name: str, taken: Iterable[str]) -> str:
     return next(offer for offer in itertools.chain([name], numbered) if offer.casefold() not in used)
 
 
+def megabytes(size: int) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(1, round(size / 1e6))} MB"
+
+
 def digest(*parts: object) -> str:
     """A short key for JSON-like values."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:24]

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from hopscope.core.contract.errors import DownloadError
-from hopscope.core.data.downloads import megabytes
+from hopscope.core.runtime.files import megabytes
 from hopscope.core.runtime.progress import report
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")

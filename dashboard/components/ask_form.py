@@ -7,8 +7,8 @@ import streamlit as st
 
 from hopscope.core.contract import LABELS, Question
 from hopscope.core.contract.checked_json import load
-from hopscope.core.data.downloads import megabytes
-from hopscope.core.models.additive import System
+from hopscope.core.models.additive import Additive
+from hopscope.core.runtime.files import megabytes
 from hopscope.core.runtime.hub import HubModel
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import notice
@@ -22,7 +22,7 @@ def asked_question() -> Question | None:
     return Question.ask(*load(tuple[str, list[str]], address.get("ask"), "the question in the address"))
 
 
-def ask_form(system: System) -> str | None:
+def ask_form(system: Additive) -> str | None:
     """The value for the `ask` parameter, once a valid question is submitted."""
     with st.form("ask", width=760):
         text = st.text_area(

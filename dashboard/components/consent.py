@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from hopscope.core.data.downloads import megabytes
 from hopscope.core.picture.markup import button, join, tag
+from hopscope.core.runtime.files import megabytes
 from hopscope.core.runtime.hub import HubModel
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.state import address, background

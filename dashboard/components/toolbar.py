@@ -6,7 +6,6 @@ from markupsafe import Markup
 
 from hopscope.core.analysis.runs import has_scores, saved_runs
 from hopscope.core.data.datasets import COMMONSENSEQA
-from hopscope.core.data.downloads import megabytes
 from hopscope.core.models.registry import (
     TEXT_MODELS,
     joint_models,
@@ -19,6 +18,7 @@ from hopscope.core.picture.figure import switch
 from hopscope.core.picture.glossary import meaning
 from hopscope.core.picture.markup import action, button, classes, join, tag
 from hopscope.core.prepare.first_run import MAIN_MODELS, download_size
+from hopscope.core.runtime.files import megabytes
 from hopscope.dashboard.components.board import Handlers, board
 from hopscope.dashboard.state import address, background
 from hopscope.dashboard.state.hosting import is_read_only

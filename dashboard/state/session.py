@@ -19,7 +19,7 @@ from hopscope.core.data.questions import read_questions
 from hopscope.core.data.sources import DataFolder, choose_folder, remember
 from hopscope.core.data.uploads import upload_file, upload_names
 from hopscope.core.explain.faithfulness import Faithfulness
-from hopscope.core.models.additive import System
+from hopscope.core.models.additive import Additive
 from hopscope.core.models.registry import DEFAULT_MODEL, model_title, text_model_names
 from hopscope.core.models.titles import system_title
 from hopscope.core.picture.view import View
@@ -135,7 +135,7 @@ class Setup:
         return _questions(self._question_file)
 
     @property
-    def system(self) -> System | None:
+    def system(self) -> Additive | None:
         """None for a saved run."""
         is_saved = workspace().is_saved_run(self.model)
         return None if is_saved else workspace().system(self.model, self.text_model, self.weight)

@@ -37,7 +37,7 @@ class Comet(CachedModel["CometNetwork"]):
         self.checkpoint = checkpoint
         self.provenance = {f"comet-{self.base.name}": file_digest(checkpoint), "language_model": GPT2.version}
         super().__init__(
-            Shelf(f"comet-{self.base.name}", digest(1, self.provenance), is_seeded=True), device, [GPT2]
+            Shelf(f"comet-{self.base.name}", digest(self.provenance), is_seeded=True), device, [GPT2]
         )
 
     def load(self) -> "CometNetwork":

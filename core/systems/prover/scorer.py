@@ -24,6 +24,7 @@ from hopscope.core.contract import (
     Variant,
     Walk,
 )
+from hopscope.core.runtime.code_version import code_version
 from hopscope.core.runtime.devices import enough_memory
 from hopscope.core.runtime.files import digest, file_digest
 from hopscope.core.systems.prover.checker import in_order
@@ -65,7 +66,7 @@ class PRover(Scorer):
     def __init__(self, checkpoint: Path, device: torch.device) -> None:
         self.network, self.device = load_network(checkpoint).to(device), device
         self.provenance = {"checkpoint": file_digest(checkpoint)}
-        self.version = digest(self.provenance)
+        self.version = digest(self.provenance, code_version(__name__), device.type)
         self.predict = lru_cache(maxsize=16)(self._predict)
 
     def _predict(self, problem: Problem) -> Prediction:

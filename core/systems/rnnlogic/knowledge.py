@@ -21,6 +21,7 @@ from hopscope.core.data.text_files import at_line
 from hopscope.core.knowledge.store import Store, open_store
 from hopscope.core.knowledge.triples import TripleFile
 from hopscope.core.runtime.cache import Shelf, may_store
+from hopscope.core.runtime.code_version import code_version
 from hopscope.core.runtime.files import cache_folder, digest, file_digest, file_stamp
 from hopscope.core.runtime.lazy import lazy
 from hopscope.core.systems.rnnlogic.concepts import concept_graph, hold_out
@@ -29,8 +30,6 @@ from hopscope.core.systems.rnnlogic.graph import INVERSE, KnowledgeGraph, Names,
 from hopscope.core.systems.rnnlogic.settings import RuleSettings
 
 SPLITS = ("train", "valid", "test")
-_VERSION = "3"
-"""Raise it when reading or training changes, so that nothing stale is served from the cache."""
 
 
 class Splits(NamedTuple):
@@ -77,7 +76,7 @@ class Knowledge:
             training, valid, test = hold_out(self.graph)
             readings = []
         else:
-            shelf = Shelf("numbered-triples", _VERSION)
+            shelf = Shelf("numbered-triples", "", __name__)
             (packed,) = shelf.get([self], lambda own: own.version, lambda _: [self._packed()], "", 1)
             arrays = np.load(io.BytesIO(packed))
             *names, notes = json.loads(arrays["names"].tobytes())
@@ -101,7 +100,7 @@ class Knowledge:
         """The shipped rules. Those of a user's own triples are learned on first use, and cached."""
         if self.name:
             return shipped_rules(self.name)
-        key = digest(_VERSION, file_digest(self.files["train"]), self.fields)
+        key = digest(code_version(__name__), file_digest(self.files["train"]), self.fields)
         path = cache_folder() / "rules" / f"{key}.safetensors"
         if not path.exists():
             if not may_store.get():

@@ -9,19 +9,19 @@ from hopscope.core.runtime.files import file_digest
 from hopscope.core.systems.rnnlogic.data import NAMED
 from hopscope.core.systems.rnnlogic.knowledge import Knowledge
 
-GRAPHS = Cabinet("graph", "graphs", "", NAMED.keys)
+CABINET = Cabinet("graph", "graphs", "", NAMED.keys)
 
 
 def uploaded_graphs() -> dict[str, Path]:
-    return {name: GRAPHS.path(name) for name in GRAPHS.names()}
+    return {name: CABINET.path(name) for name in CABINET.names()}
 
 
 def save_graph(name: str, file: Path, overwrite: bool = False, device: str | None = None) -> None:
     """It is kept only if its rules can be learned, so a name that is taken is refused before that."""
-    if file_digest(file) in map(file_digest, GRAPHS.path(name).glob("*")):
+    if file_digest(file) in map(file_digest, CABINET.path(name).glob("*")):
         return
-    GRAPHS.check_free(name, overwrite)
+    CABINET.check_free(name, overwrite)
     Knowledge("", {"train": file}).rules_file(device)
-    with GRAPHS.saving(name, overwrite) as draft:
+    with CABINET.saving(name, overwrite) as draft:
         draft.mkdir()
         shutil.copyfile(file, draft / f"train.txt{file.suffix * (file.suffix.lower() in OPENERS)}")

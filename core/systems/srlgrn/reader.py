@@ -26,8 +26,6 @@ from hopscope.core.systems.srlgrn.relevance import RANKER
 from hopscope.core.systems.srlgrn.selector import Selection
 from hopscope.core.systems.srlgrn.spans import Answers
 
-# Raise this when selection, graph building or decoding change, so that no stale answer is served.
-PIPELINE_VERSION = 1
 HUB_MODELS = (ENCODER, RANKER, MINILM)
 LISTED_CHAINS = 3
 
@@ -82,7 +80,7 @@ class Reader(CachedModel[ReaderNetwork]):
             "checkpoint": file_digest(checkpoint),
             "reader": ENCODER.version,
         } | preparer.provenance
-        shelf = Shelf("srlgrn", digest(PIPELINE_VERSION, self.provenance), is_seeded=True)
+        shelf = Shelf("srlgrn", digest(self.provenance), is_seeded=True)
         super().__init__(shelf, preparer.device, [ENCODER])
 
     def choose(self, problems: Sequence[Problem]) -> list[Chosen]:

@@ -22,7 +22,7 @@ Pair = tuple[str, Paragraph]
 
 class Relevance(CachedModel[tuple[Any, Any]]):
     def __init__(self, device: torch.device) -> None:
-        super().__init__(Shelf("relevance", f"{RANKER.version} {MAX_TOKENS}"), device, [RANKER])
+        super().__init__(Shelf("relevance", RANKER.version), device, [RANKER])
 
     def score(self, pairs: Sequence[Pair]) -> Array:
         texts = [(query, f"{p.title}. {' '.join(p.sentences)}") for query, p in pairs]

@@ -24,6 +24,7 @@ from hopscope.core.contract import (
     Walk,
 )
 from hopscope.core.contract.graph import QUESTION_TRIPLE
+from hopscope.core.runtime.code_version import code_version
 from hopscope.core.runtime.files import digest
 from hopscope.core.systems.srlgrn.graph import QUESTION, TITLE, Line, link, with_titles
 from hopscope.core.systems.srlgrn.inputs import find_answer
@@ -54,7 +55,10 @@ class SRLGRN(Scorer):
 
     def __init__(self, reader: Reader) -> None:
         self.reader, self.title = reader, SPEC.title if reader.settings.graph else SPEC.variants[NO_GRAPH]
-        self.provenance, self.version = reader.provenance, digest(reader.shelf.version)
+        self.provenance, self.version = (
+            reader.provenance,
+            digest(reader.provenance, code_version(__name__), reader.shelf.precision),
+        )
 
     def graphs(self, questions: Sequence[Question], parses: Sequence[str | None] = ()) -> list[Graph]:
         return list(map(self._graph, questions))

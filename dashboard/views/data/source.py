@@ -3,9 +3,10 @@
 import streamlit as st
 
 from hopscope.core.amr import propbank
-from hopscope.core.data.downloads import OFFICIAL_TITLES, megabytes
+from hopscope.core.data.downloads import OFFICIAL_TITLES
 from hopscope.core.data.sources import choose_data
 from hopscope.core.prepare.first_run import download_size
+from hopscope.core.runtime.files import megabytes
 from hopscope.core.runtime.hub import MINILM
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import heading, notice

@@ -20,7 +20,6 @@ from hopscope.core.language.masking import mask
 from hopscope.core.measures.statistics import rate_text
 from hopscope.core.picture.markup import button, tag
 from hopscope.core.runtime.files import name_from
-from hopscope.core.systems.rnnlogic.uploads import save_graph
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board, heading, notice, show
 from hopscope.dashboard.state import address
@@ -40,15 +39,6 @@ def upload_forms() -> None:
         "Answers, replies or scores by question id, or a log of lm-evaluation-harness or Inspect.",
     )
     _predictions()
-
-
-def _triples(replaces: str) -> None:
-    def receive(file: Path, _: str) -> None:
-        save_graph(replaces, file, overwrite=True, device=str(workspace().tools.device))
-        address.update(replace="")
-        st.rerun()
-
-    widgets.upload_form("new triples", "Replace and learn rules", receive, asks_name=False)
 
 
 def replacement_form(kind: str, name: str) -> None:

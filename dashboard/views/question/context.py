@@ -8,6 +8,7 @@ from hopscope.core.explain.case import Case
 from hopscope.core.picture.scene import Scene
 from hopscope.core.runtime.hub import DownloadNeeded
 from hopscope.core.runtime.lazy import lazy
+from hopscope.core.systems.catalog import SPECS
 from hopscope.core.tours.steps import Step, step_scene
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.session import Setup, workspace
@@ -44,7 +45,7 @@ class Context:
     @lazy
     def suggestions(self) -> "list[Suggestion] | None":
         """None until the viewer has asked for them, and has allowed any download that they need."""
-        if not address.get("suggest") or not self.explanation.can_rerun:
+        if not address.get("suggest") or "comet" not in SPECS or not self.explanation.can_rerun:
             return None
         from hopscope.core.systems.comet.system import open_system
 

@@ -7,6 +7,7 @@ from hopscope.core.contract.errors import InputError
 from hopscope.core.picture.figure import figure, view_controls
 from hopscope.core.picture.header import header
 from hopscope.core.picture.markup import button, tag
+from hopscope.core.systems.catalog import SPECS
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.ask_form import asked_question
 from hopscope.dashboard.components.board import board, notice, show
@@ -76,8 +77,8 @@ with picture:
 with side:
     name, container = widgets.tabs({"why": "Why", "what-if": "What if", "inside": "Inside"})
     with container:
-        if address.get("support"):
-            from hopscope.dashboard.views.question.support import support_board
+        if address.get("support") and "rnnlogic" in SPECS:
+            from hopscope.dashboard.views.rules.support import support_board
 
             support_board()
         {"why": why_tab, "what-if": what_if_tab, "inside": inside_tab}[name](context)

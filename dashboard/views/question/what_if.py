@@ -9,6 +9,7 @@ from hopscope.core.contract import Edits, Triple, plain
 from hopscope.core.knowledge.relations import RELATION_NAMES
 from hopscope.core.picture.markup import button, tag
 from hopscope.core.runtime.files import digest
+from hopscope.core.systems.catalog import SPECS
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board, notice
 from hopscope.dashboard.components.changes import changes_board
@@ -24,11 +25,11 @@ def what_if_tab(context: Context) -> None:
         )
         return
     changes_board(context.explanation, context.original)
-    if address.get("suggest"):
-        from hopscope.dashboard.views.question.suggestions import suggestions_board
+    if address.get("suggest") and "comet" in SPECS:
+        from hopscope.dashboard.views.complete.suggestions import suggestions_board
 
-        suggestions_board(context)
-    else:
+        suggestions_board(context.suggestions)
+    elif "comet" in SPECS:
         board(
             "suggest", tag("div", button("Suggest missing edges", "set", "suggest", "1"), class_="hs-actions")
         )

@@ -13,8 +13,7 @@ from hopscope.core.picture.markup import tag
 from hopscope.core.systems.rnnlogic.data import CONCEPTNET, FAMILY, NAMED
 from hopscope.core.systems.rnnlogic.graph import INVERSE
 from hopscope.core.systems.rnnlogic.knowledge import available
-from hopscope.core.systems.rnnlogic.system import RuleSystem
-from hopscope.core.systems.rnnlogic.system import open_system as open_rules
+from hopscope.core.systems.rnnlogic.system import RuleSystem, open_system
 from hopscope.core.systems.rnnlogic.uploads import save_graph, uploaded_graphs
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import Handlers, heading, show
@@ -32,12 +31,12 @@ def graph_titles() -> dict[str, str]:
     return named | {name: name for name in uploaded_graphs()}
 
 
-def open_system() -> RuleSystem:
+def current_system() -> RuleSystem:
     """The address names a graph, and never a path."""
     name = address.get("graph", FAMILY)
     if name not in NAMED and name not in uploaded_graphs():
         raise InputError(f"there is no graph named {name!r}")
-    return open_rules(workspace().tools, name if name in NAMED else uploaded_graphs()[name])
+    return open_system(workspace().tools, name if name in NAMED else uploaded_graphs()[name])
 
 
 def current_query(system: RuleSystem) -> tuple[str, str]:
@@ -95,6 +94,15 @@ def upload_form() -> None:
         "once: seconds for a few thousand triples, minutes for a hundred thousand.",
     )
     widgets.upload_form("triples", "Learn rules", receive)
+
+
+def replacement_form(replaces: str) -> None:
+    def receive(file: Path, _: str) -> None:
+        save_graph(replaces, file, overwrite=True, device=str(workspace().tools.device))
+        address.update(replace="")
+        st.rerun()
+
+    widgets.upload_form("new triples", "Replace and learn rules", receive, asks_name=False)
 
 
 def handlers(system: RuleSystem, head: str, relation: str, shown: str) -> Handlers:

@@ -86,7 +86,7 @@ board("toolbar", bar, handlers={"set": lambda _, name: inputs.choose_graph(name)
 if is_uploading:
     inputs.upload_form()
 else:
-    opened = inputs.open_system()
+    opened = inputs.current_system()
     query = inputs.current_query(opened)
     inputs.query_inputs(opened, *query)
     show_answers(opened, *query, is_sample)
