@@ -8,8 +8,6 @@ import sys
 from collections.abc import Sequence
 
 from hopscope.core.cli.arguments import build_parser
-from hopscope.core.cli.inputs import read_inputs
-from hopscope.core.cli.terminal import showing_progress, with_readings
 from hopscope.core.contract.errors import HopscopeError, InputError
 
 
@@ -21,6 +19,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     given = sys.argv[1:] if arguments is None else arguments
     try:
         options = build_parser(given).parse_args(given)
+        from hopscope.core.cli.inputs import read_inputs
+        from hopscope.core.cli.terminal import showing_progress, with_readings
+
         read_inputs(options)
         with showing_progress():
             result = options.run(options)

@@ -152,8 +152,8 @@ def import_predictions(options: Namespace) -> Result:
 
 
 COMMANDS = (
-    Command("evaluate", "measure accuracy", evaluate, _evaluate_options),
-    Command("errors", "list the wrong answers and their causes", errors, _errors_options),
-    Command("faithfulness", "test attention by cutting edges", faithfulness, _faithfulness_options),
-    Command("import", "read another model's predictions", import_predictions, _import_options),
+    Command("evaluate", evaluate, _evaluate_options),
+    Command("errors", errors, _errors_options),
+    Command("faithfulness", faithfulness, _faithfulness_options),
+    Command("import", import_predictions, _import_options),
 )

@@ -1,13 +1,28 @@
-"""The table of commands. Each module holds its commands' options, and loads models only when one runs."""
+"""The table of commands. Their options lie beside them, in modules that load models only when one runs."""
 
 from argparse import SUPPRESS, ArgumentParser
 from collections.abc import Sequence
 from typing import NoReturn
 
-from hopscope.core.cli import analyse, explain, fetch, parse, prepare, serve, train
-from hopscope.core.cli.options import add_shared
+from hopscope.core.cli import serve
+from hopscope.core.cli.options import Command, add_shared
 from hopscope.core.contract.errors import InputError
 from hopscope.core.systems import catalog
+
+_SUMMARIES = {
+    "prepare": "build the ConceptNet store and run the models on the dev set",
+    "explain": "explain one answer, with or without edits",
+    "export": "write an explanation as .html, .svg, .png, .pdf or .json",
+    "evaluate": "measure accuracy",
+    "errors": "list the wrong answers and their causes",
+    "faithfulness": "test attention by cutting edges",
+    "import": "read another model's predictions",
+    "parse": "parse a question a line into AMR",
+    "fetch-parser": "download amrlib's released AMR parser",
+    "train": "train a model",
+    "fetch-data": "download the data of one of the other models",
+    "seed": "compute the cache seed that ships in assets/seed",
+}
 
 
 class _Parser(ArgumentParser):
@@ -16,7 +31,7 @@ class _Parser(ArgumentParser):
 
 
 def build_parser(arguments: Sequence[str] = ()) -> ArgumentParser:
-    """A system's own command gets its options only if `arguments` name it, so that no other is imported."""
+    """Only a command that `arguments` name gets its options, so that `--help` imports none."""
     top = _Parser(
         prog="hopscope",
         description="See why a graph-reasoning model answered as it did. "
@@ -27,23 +42,24 @@ def build_parser(arguments: Sequence[str] = ()) -> ArgumentParser:
     add_shared(top)
     commands = top.add_subparsers(metavar="COMMAND")
 
-    def add(name: str, summary: str) -> ArgumentParser:
+    summaries = _SUMMARIES | {spec.command: spec.summary for spec in catalog.SPECS.values() if spec.command}
+    for name, summary in summaries.items():
         parser = commands.add_parser(name, help=summary, description=summary)
-        parser.set_defaults(command=name)
         parser.add_argument("--json", action="store_true", help="print JSON")
         add_shared(parser, SUPPRESS)
-        return parser
-
-    for module in (prepare, explain, analyse, parse, train, fetch):
-        for command in module.COMMANDS:
-            parser = add(command.name, command.summary)
-            parser.set_defaults(run=command.run)
+        if name in arguments:
+            command = _command(name)
+            parser.set_defaults(command=name, run=command.run)
             command.add_options(parser)
-    for system, spec in catalog.SPECS.items():
-        if spec.command:
-            parser = add(spec.command, spec.summary)
-            if spec.command in arguments:
-                module = catalog.part(system, "command")
-                parser.set_defaults(run=module.run)
-                module.add_options(parser)
     return top
+
+
+def _command(name: str) -> Command:
+    for system, spec in catalog.SPECS.items():
+        if spec.command == name:
+            module = catalog.part(system, "command")
+            return Command(name, module.run, module.add_options)
+    from hopscope.core.cli import analyse, explain, fetch, parse, prepare, train
+
+    modules = analyse, explain, fetch, parse, prepare, train
+    return next(command for module in modules for command in module.COMMANDS if command.name == name)

@@ -149,6 +149,6 @@ def describe(explanation: Explanation) -> list[str]:
 
 
 COMMANDS = (
-    Command("explain", "explain one answer, with or without edits", explain, _explain_options),
-    Command("export", "write an explanation as .html, .svg, .png, .pdf or .json", export, _export_options),
+    Command("explain", explain, _explain_options),
+    Command("export", export, _export_options),
 )

@@ -34,6 +34,4 @@ def fetch_data(options: Namespace) -> Result:
     return Result(f"The data is in {folder}.", {"output": str(folder)})
 
 
-COMMANDS = (
-    Command("fetch-data", "download the data of one of the other models", fetch_data, _fetch_options),
-)
+COMMANDS = (Command("fetch-data", fetch_data, _fetch_options),)

@@ -20,7 +20,6 @@ class Result(NamedTuple):
 
 class Command(NamedTuple):
     name: str
-    summary: str
     run: Callable[[Namespace], Result]
     add_options: Callable[[ArgumentParser], object] = lambda parser: None
 

@@ -59,6 +59,6 @@ def train(options: Namespace, changes: dict[str, Any], output: Path, state_for: 
 
 
 COMMANDS = (
-    Command("parse", "parse a question a line into AMR", parse, _parse_options),
-    Command("fetch-parser", "download amrlib's released AMR parser", fetch_parser),
+    Command("parse", parse, _parse_options),
+    Command("fetch-parser", fetch_parser),
 )

@@ -52,8 +52,6 @@ def seed(options: Namespace) -> Result:
 
 
 COMMANDS = (
-    Command(
-        "prepare", "build the ConceptNet store and run the models on the dev set", prepare, _prepare_options
-    ),
-    Command("seed", "compute the cache seed that ships in assets/seed", seed, _seed_options),
+    Command("prepare", prepare, _prepare_options),
+    Command("seed", seed, _seed_options),
 )

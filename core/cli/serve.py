@@ -12,8 +12,6 @@ from urllib.parse import urlsplit
 from hopscope.core.cli.options import WORKSPACE_OPTIONS
 from hopscope.core.contract.errors import InputError
 from hopscope.core.data.sources import choose_data
-from hopscope.core.language.words import lemma
-from hopscope.core.models.registry import DEFAULT_MODEL, architecture
 from hopscope.core.runtime.files import ROOT
 from hopscope.core.runtime.preload import import_ahead
 
@@ -91,6 +89,8 @@ def streamlit_options(options: Namespace) -> dict[str, object]:
 
 def _first_needed() -> None:
     import hopscope.core.tours.story  # noqa: F401
+    from hopscope.core.language.words import lemma
+    from hopscope.core.models.registry import DEFAULT_MODEL, architecture
 
     architecture(DEFAULT_MODEL)
     lemma("loads")  # Reads the lemmatiser's dictionary.

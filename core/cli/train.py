@@ -92,4 +92,4 @@ def _setting(text: str) -> tuple[str, Any]:
         return key.replace("-", "_"), value
 
 
-COMMANDS = (Command("train", "train a model", train, _train_options),)
+COMMANDS = (Command("train", train, _train_options),)

@@ -1,7 +1,8 @@
 """What every model takes and gives. Drawing, effects and analysis know only these types."""
 
 from hopscope.core.contract.edits import NO_EDITS, Edits
-from hopscope.core.contract.explanation import ChoiceResult, Evidence, Explanation, Path
+from hopscope.core.contract.errors import HopscopeError, InputError
+from hopscope.core.contract.explanation import ChoiceResult, Evidence, Explanation, Path, RuleUse, rule_name
 from hopscope.core.contract.graph import (
     Edge,
     Generation,
@@ -29,12 +30,15 @@ __all__ = [
     "Generation",
     "Graph",
     "HeatMap",
+    "HopscopeError",
+    "InputError",
     "Mark",
     "Node",
     "Offers",
     "Paragraph",
     "Path",
     "Question",
+    "RuleUse",
     "Scorer",
     "Scores",
     "Sentence",
@@ -45,4 +49,5 @@ __all__ = [
     "Walk",
     "concept_name",
     "plain",
+    "rule_name",
 ]

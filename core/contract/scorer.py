@@ -80,6 +80,8 @@ class Scorer(ABC):
     """The steps in which its graph is shown."""
     text_model, weight = "none", 1.0
     """Where it offers terms."""
+    edge_seconds = 7e-5
+    """About what it costs to build and read a graph, for each of its edges."""
 
     @abstractmethod
     def graphs(self, questions: Sequence[Question], parses: Sequence[str | None] = ()) -> list[Graph]:

@@ -38,7 +38,6 @@ Cut = Iterable[int]
 DECIMALS = 6
 WORK_SECONDS = 1.75
 """What a question's effects may cost, by the model's own estimate. So may a search for cuts."""
-_REBUILD_SECONDS_PER_EDGE = 7e-5
 _STOPS = (".", "!", "?", '."', ".”")
 
 
@@ -182,7 +181,7 @@ class Case:
 
     def _affordable_cuts(self) -> dict[object, Cut]:
         run = self.scorer.cost(self.variant)
-        rebuild = _REBUILD_SECONDS_PER_EDGE * len(self.kept)
+        rebuild = self.scorer.edge_seconds * len(self.kept)
         names = list(dict.fromkeys([*self.ranked_edges, *self.cuts]))
         costs = np.cumsum([run + (run + rebuild) * self._is_added(name) for name in names])
         chosen = set(names[: np.searchsorted(costs, WORK_SECONDS) + 1])

@@ -43,7 +43,7 @@ class Additive(Scorer):
 
     def __post_init__(self) -> None:
         reasoner = self.reasoner
-        self.title, self.stages = reasoner.title, reasoner.stages
+        self.title, self.stages, self.edge_seconds = reasoner.title, reasoner.stages, reasoner.edge_seconds
         self.offers = replace(reasoner.offers, terms=True)
         self.provenance = reasoner.provenance | {"text_model": self.text.version}
         self.version = digest(reasoner.version, self.text.version, self.weight)

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from hopscope.core.arrays import Array
-from hopscope.core.contract import Edge, Graph, HeatMap, Question, Trace, Triple, Variant
+from hopscope.core.contract import Edge, Graph, HeatMap, Question, Scorer, Trace, Triple, Variant
 from hopscope.core.contract.errors import InputError
 from hopscope.core.knowledge.conceptnet import CONCEPTNET
 from hopscope.core.knowledge.schema import Schema
@@ -46,6 +46,7 @@ class GraphModel(nn.Module, ABC):
     stages: ClassVar[tuple[str, ...]] = ("subgraph", "attention", "paths")
     settings_type: ClassVar[type[Settings]] = Settings
     reads_amr: ClassVar[bool] = False
+    edge_seconds: ClassVar[float] = Scorer.edge_seconds
     variants_per_batch: ClassVar[int] = 256
 
     def __init__(self, settings: Settings) -> None:

@@ -33,6 +33,7 @@ class NetworkReasoner(Reasoner):
             )
         self.model, self.tuned = model.to(tools.device), tuned
         self.title, self.stages, self.own_text = model.title, model.stages, tuned
+        self.edge_seconds = model.edge_seconds
         self.modules.append(type(model).__module__)
         has_attention = type(model).trace is not GraphModel.trace
         self.offers = Offers(attention=has_attention, added_edges=True, amr=model.reads_amr)

@@ -7,9 +7,8 @@ import streamlit as st
 
 from hopscope.core.contract import LABELS, Question
 from hopscope.core.contract.checked_json import load
-from hopscope.core.models.additive import Additive
-from hopscope.core.runtime.files import megabytes
-from hopscope.core.runtime.hub import HubModel
+from hopscope.core.models.public import Additive
+from hopscope.core.runtime.public import HubModel, megabytes
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import notice
 from hopscope.dashboard.state import address, background

@@ -6,10 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from hopscope.core.contract.errors import HopscopeError
+from hopscope.core.contract import HopscopeError
 from hopscope.core.language.masking import MASK
 from hopscope.core.picture.markup import button, join, tag
-from hopscope.core.runtime.files import source_text
+from hopscope.core.runtime.public import source_text
 from hopscope.dashboard.state import address
 
 Handlers = Mapping[str, Callable[..., None]]

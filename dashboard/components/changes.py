@@ -3,9 +3,9 @@
 from markupsafe import Markup
 
 from hopscope.core.contract import Edits, Explanation, Graph, Path, Triple
-from hopscope.core.explain.verdict import percent, points
-from hopscope.core.picture.evidence import edit_name, path_item
+from hopscope.core.explain.public import percent, points
 from hopscope.core.picture.markup import button, cells, join, table, tag
+from hopscope.core.picture.public import edit_name, path_item
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state import edits as editing

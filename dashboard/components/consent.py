@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from hopscope.core.picture.markup import button, join, tag
-from hopscope.core.runtime.files import megabytes
-from hopscope.core.runtime.hub import HubModel
+from hopscope.core.runtime.public import HubModel, megabytes
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.state import address, background
 from hopscope.dashboard.state.hosting import is_read_only

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import streamlit as st
 
 from hopscope.core.belongings import restore
-from hopscope.core.data import trash
+from hopscope.core.data.public import trash
 from hopscope.core.picture.markup import button, tag
 from hopscope.dashboard.components.board import board, notice
 from hopscope.dashboard.state.hosting import is_read_only

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
+from hopscope.core.contract import InputError
 from hopscope.core.contract.checked_json import load
-from hopscope.core.contract.errors import InputError
-from hopscope.core.picture.figure import switch
 from hopscope.core.picture.markup import button, tag
+from hopscope.core.picture.public import switch
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.components.toolbar import title
 from hopscope.dashboard.state import address

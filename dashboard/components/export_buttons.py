@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from hopscope.core.export.files import FORMATS, export_scene
-from hopscope.core.picture.scene import Scene
+from hopscope.core.picture.public import Scene
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.state.session import senses
 

@@ -5,10 +5,9 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from hopscope.core.contract.errors import HopscopeError
+from hopscope.core.contract import HopscopeError
 from hopscope.core.language.masking import revealed
-from hopscope.core.runtime.files import ASSETS, source_text
-from hopscope.core.runtime.hub import DownloadNeeded, may_download
+from hopscope.core.runtime.public import ASSETS, DownloadNeeded, may_download, source_text
 from hopscope.dashboard.components.board import notice
 from hopscope.dashboard.components.consent import ask_for_download
 from hopscope.dashboard.components.progress import job_panel, page_progress

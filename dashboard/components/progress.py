@@ -10,9 +10,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from hopscope.core.picture.markup import button, tag
-from hopscope.core.runtime.files import source_text
-from hopscope.core.runtime.jobs import Job, latest_jobs
-from hopscope.core.runtime.progress import Stopped, current_listener, listening
+from hopscope.core.runtime.public import Job, Stopped, current_listener, latest_jobs, listening, source_text
 from hopscope.dashboard.components.board import board, notice, show
 from hopscope.dashboard.state import background
 

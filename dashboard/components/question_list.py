@@ -4,13 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from markupsafe import Markup
 
-from hopscope.core.analysis.causes import CAUSES
-from hopscope.core.analysis.report import Row
-from hopscope.core.analysis.slices import FILTER_NAMES
+from hopscope.core.analysis.public import CAUSES, FILTER_NAMES, Row
 from hopscope.core.contract import plain
-from hopscope.core.explain.verdict import percent
+from hopscope.core.explain.public import percent
 from hopscope.core.picture.markup import action, cells, classes, join, table, tag
-from hopscope.core.picture.palette import MARK_TITLES
+from hopscope.core.picture.public import MARK_TITLES
 from hopscope.dashboard.state import address
 
 

@@ -4,21 +4,20 @@ from collections.abc import Collection
 
 from markupsafe import Markup
 
-from hopscope.core.analysis.runs import has_scores, saved_runs
-from hopscope.core.data.datasets import COMMONSENSEQA
-from hopscope.core.models.registry import (
+from hopscope.core.analysis.public import has_scores, saved_runs
+from hopscope.core.data.public import COMMONSENSEQA, upload_names
+from hopscope.core.models.public import (
     TEXT_MODELS,
     joint_models,
     model_names,
     model_title,
     text_model_names,
+    text_title,
 )
-from hopscope.core.models.titles import text_title
-from hopscope.core.picture.figure import switch
-from hopscope.core.picture.glossary import meaning
 from hopscope.core.picture.markup import action, button, classes, join, tag
+from hopscope.core.picture.public import meaning, switch
 from hopscope.core.prepare.first_run import MAIN_MODELS, download_size
-from hopscope.core.runtime.files import megabytes
+from hopscope.core.runtime.public import megabytes
 from hopscope.dashboard.components.board import Handlers, board
 from hopscope.dashboard.state import address, background
 from hopscope.dashboard.state.hosting import is_read_only

@@ -12,13 +12,11 @@ import streamlit as st
 from markupsafe import Markup
 from streamlit.delta_generator import DeltaGenerator
 
-from hopscope.core.contract.errors import HopscopeError, InputError
-from hopscope.core.data.tables import to_csv
-from hopscope.core.data.user_database import NotebookError
+from hopscope.core.contract import HopscopeError, InputError
+from hopscope.core.data.public import NotebookError, to_csv
 from hopscope.core.language.masking import mask
 from hopscope.core.picture.markup import button, tag
-from hopscope.core.runtime.files import name_from
-from hopscope.core.runtime.hub import DownloadNeeded
+from hopscope.core.runtime.public import DownloadNeeded, name_from
 from hopscope.dashboard.components.board import notice
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.hosting import is_read_only, taking_turns

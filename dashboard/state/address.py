@@ -7,9 +7,9 @@ from collections.abc import Collection, Mapping
 
 import streamlit as st
 
-from hopscope.core.contract.errors import InputError
-from hopscope.core.models.registry import DEFAULT_MODEL
-from hopscope.core.runtime.files import ROOT
+from hopscope.core.contract import InputError
+from hopscope.core.models.public import DEFAULT_MODEL
+from hopscope.core.runtime.public import ROOT
 
 SETUP = ("set", "model", "text", "weight")
 """The questions and the system. With `reveal`, they follow the viewer from page to page."""

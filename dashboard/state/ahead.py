@@ -6,9 +6,8 @@ from contextlib import suppress
 
 import streamlit as st
 
-from hopscope.core.contract import Question
-from hopscope.core.contract.errors import HopscopeError
-from hopscope.core.runtime.hub import may_download
+from hopscope.core.contract import HopscopeError, Question
+from hopscope.core.runtime.public import may_download
 from hopscope.dashboard.state.hosting import is_read_only
 from hopscope.dashboard.state.session import Setup
 

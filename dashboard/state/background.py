@@ -5,10 +5,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from hopscope.core.data.sources import choose_data
+from hopscope.core.data.public import choose_data
 from hopscope.core.prepare.first_run import download_extras, download_needed
-from hopscope.core.runtime.hub import MINILM, HubModel
-from hopscope.core.runtime.jobs import Job, latest_jobs, start_job
+from hopscope.core.runtime.public import MINILM, HubModel, Job, latest_jobs, start_job
 from hopscope.core.workspace import Workspace
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.hosting import is_read_only

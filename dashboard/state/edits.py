@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from hopscope.core.contract import NO_EDITS, Edits, Triple
+from hopscope.core.contract import NO_EDITS, Edits, InputError, Triple
 from hopscope.core.contract.checked_json import load
-from hopscope.core.contract.errors import InputError
-from hopscope.core.explain.edits import loosely
+from hopscope.core.explain.public import loosely
 from hopscope.core.knowledge.relations import as_fact
 from hopscope.dashboard.components.board import Handlers
 from hopscope.dashboard.state import address

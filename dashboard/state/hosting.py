@@ -8,12 +8,10 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from hopscope.core.analysis.notebook import Note, notes_on
-from hopscope.core.contract import Question
-from hopscope.core.contract.errors import HopscopeError
-from hopscope.core.data.user_database import NotebookError
-from hopscope.core.runtime.cache import may_store
-from hopscope.core.runtime.progress import current_listener, listening, report
+from hopscope.core.analysis.public import Note, notes_on
+from hopscope.core.contract import HopscopeError, Question
+from hopscope.core.data.public import NotebookError
+from hopscope.core.runtime.public import current_listener, listening, may_store, report
 from hopscope.dashboard.components.board import notice
 
 AT_ONCE, LONG_AT_ONCE, WAITING = 2, 2, 20

@@ -4,8 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from hopscope.core.runtime.cache import Shelf
-from hopscope.core.runtime.files import digest
+from hopscope.core.runtime.public import Shelf, digest
 from hopscope.dashboard.components.board import notice
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.hosting import taking_turns

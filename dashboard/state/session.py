@@ -10,23 +10,25 @@ from pathlib import Path
 from typing import Self
 
 from hopscope.core.amr.propbank import Sense, find_senses
-from hopscope.core.analysis.report import Report
-from hopscope.core.analysis.runs import Run, load_run, run_file, saved_runs, text_alone
-from hopscope.core.contract import NO_EDITS, Edits, Explanation, Question
-from hopscope.core.contract.errors import InputError
-from hopscope.core.data.datasets import COMMONSENSEQA, DATASETS, Dataset, find_dataset
-from hopscope.core.data.questions import read_questions
-from hopscope.core.data.sources import DataFolder, choose_folder, remember
-from hopscope.core.data.uploads import upload_file, upload_names
-from hopscope.core.explain.faithfulness import Faithfulness
-from hopscope.core.models.additive import Additive
-from hopscope.core.models.registry import DEFAULT_MODEL, model_title, text_model_names
-from hopscope.core.models.titles import system_title
-from hopscope.core.picture.view import View
-from hopscope.core.runtime.files import file_stamp
-from hopscope.core.runtime.progress import holding
-from hopscope.core.tours.steps import Step
-from hopscope.core.tours.story import guided_tour
+from hopscope.core.analysis.public import Report, Run, load_run, run_file, saved_runs, text_alone
+from hopscope.core.contract import NO_EDITS, Edits, Explanation, InputError, Question
+from hopscope.core.data.public import (
+    COMMONSENSEQA,
+    DATASETS,
+    DataFolder,
+    Dataset,
+    choose_folder,
+    find_dataset,
+    read_questions,
+    remember,
+    upload_file,
+    upload_names,
+)
+from hopscope.core.explain.public import Faithfulness
+from hopscope.core.models.public import DEFAULT_MODEL, Additive, model_title, system_title, text_model_names
+from hopscope.core.picture.public import View
+from hopscope.core.runtime.public import file_stamp, holding
+from hopscope.core.tours.public import Step, guided_tour
 from hopscope.core.workspace import Workspace
 from hopscope.dashboard.state import address
 

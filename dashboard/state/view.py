@@ -4,8 +4,8 @@ import json
 
 from hopscope.core.contract import Question, Triple
 from hopscope.core.contract.checked_json import load
-from hopscope.core.picture.view import View
-from hopscope.core.tours.steps import first_view
+from hopscope.core.picture.public import View
+from hopscope.core.tours.public import first_view
 from hopscope.dashboard.components.board import Handlers
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.session import workspace

@@ -2,15 +2,13 @@
 
 import streamlit as st
 
-from hopscope.core.analysis.causes import CAUSES
-from hopscope.core.analysis.notebook import save_slice, tags_by_question
-from hopscope.core.analysis.slices import TRAITS, accuracy_of, select
+from hopscope.core.analysis.public import CAUSES, TRAITS, accuracy_of, save_slice, select, tags_by_question
 from hopscope.core.contract import NO_EDITS, plain
 from hopscope.core.export.files import MAX_EXPORTED_QUESTIONS, export_steps
 from hopscope.core.measures.statistics import rate_text
-from hopscope.core.models.reasoner import CONTROLS
+from hopscope.core.models.public import CONTROLS
 from hopscope.core.picture.markup import button, tag
-from hopscope.core.picture.view import View
+from hopscope.core.picture.public import View
 from hopscope.dashboard.components import question_list, widgets
 from hopscope.dashboard.components.board import board, notice
 from hopscope.dashboard.components.toolbar import title, toolbar

@@ -6,15 +6,13 @@ import streamlit as st
 from markupsafe import Markup
 from streamlit.delta_generator import DeltaGenerator
 
-from hopscope.core.analysis.comparison import Comparison, compare
-from hopscope.core.analysis.runs import Run
+from hopscope.core.analysis.public import Comparison, Run, compare
 from hopscope.core.contract import Question
-from hopscope.core.explain.verdict import verdict
+from hopscope.core.explain.public import verdict
 from hopscope.core.measures.statistics import SIGNIFICANCE, p_text
-from hopscope.core.models.registry import model_names, text_model_names
-from hopscope.core.picture.figure import figure, switch
+from hopscope.core.models.public import model_names, text_model_names
 from hopscope.core.picture.markup import button, cells, join, table, tag
-from hopscope.core.picture.scene import Scene
+from hopscope.core.picture.public import Scene, figure, switch
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board, notice
 from hopscope.dashboard.components.toolbar import title, toolbar

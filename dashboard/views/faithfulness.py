@@ -4,11 +4,9 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from hopscope.core.analysis.comparison import compare
-from hopscope.core.analysis.controls import graph_verdict
-from hopscope.core.analysis.runs import text_alone
+from hopscope.core.analysis.public import compare, graph_verdict, text_alone
 from hopscope.core.arrays import Array
-from hopscope.core.explain.faithfulness import (
+from hopscope.core.explain.public import (
     SIZES,
     Faithfulness,
     correlation_sentence,
@@ -16,11 +14,10 @@ from hopscope.core.explain.faithfulness import (
     headline,
 )
 from hopscope.core.measures.statistics import mean_estimate, p_text
-from hopscope.core.models.reasoner import CONTROLS
-from hopscope.core.models.registry import BASELINE
+from hopscope.core.models.public import BASELINE, CONTROLS
 from hopscope.core.picture.markup import tag
-from hopscope.core.picture.palette import BLUE, GREY, ORANGE, PALE
-from hopscope.core.runtime.hub import DownloadNeeded, may_download
+from hopscope.core.picture.public import BLUE, GREY, ORANGE, PALE
+from hopscope.core.runtime.public import DownloadNeeded, may_download
 from hopscope.core.workspace import covered
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import heading, notice, show

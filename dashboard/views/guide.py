@@ -1,10 +1,8 @@
 """Guide: how the models work, on a live example, and each term in a line."""
 
-from hopscope.core.explain.verdict import verdict
-from hopscope.core.picture.figure import figure, view_controls
-from hopscope.core.picture.glossary import terms
+from hopscope.core.explain.public import verdict
 from hopscope.core.picture.markup import button, cells, table, tag
-from hopscope.core.picture.scene import Scene
+from hopscope.core.picture.public import Scene, figure, terms, view_controls
 from hopscope.dashboard.components.board import board, heading, show
 from hopscope.dashboard.components.toolbar import title, toolbar
 from hopscope.dashboard.state import address

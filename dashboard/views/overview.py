@@ -5,14 +5,12 @@ from typing import NamedTuple
 import plotly.graph_objects as go
 import streamlit as st
 
-from hopscope.core.analysis.comparison import calibration, calibration_error
-from hopscope.core.analysis.runs import Run
-from hopscope.core.analysis.slices import graph_effect
-from hopscope.core.data.datasets import COMMONSENSEQA
+from hopscope.core.analysis.public import Run, calibration, calibration_error, graph_effect
+from hopscope.core.data.public import COMMONSENSEQA
 from hopscope.core.measures.statistics import p_text
-from hopscope.core.models.registry import BASELINE, joint_models, model_title
+from hopscope.core.models.public import BASELINE, joint_models, model_title
 from hopscope.core.picture.markup import button, tag
-from hopscope.core.picture.palette import BLUE, GREY, ORANGE, PALE
+from hopscope.core.picture.public import BLUE, GREY, ORANGE, PALE
 from hopscope.core.prepare.first_run import MAIN_MODELS
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board, heading, notice, show

@@ -1,17 +1,19 @@
 """Slices: the groups of questions on which the run is weak, and those that the user has saved."""
 
-from hopscope.core.analysis.notebook import delete_slice, saved_slices, tags_by_question
-from hopscope.core.analysis.slices import (
+from hopscope.core.analysis.public import (
     MIN_SLICE_SIZE,
     NOTE_FILTERS,
     Slice,
     accuracy_of,
+    delete_slice,
+    saved_slices,
     scan_slices,
     select,
+    tags_by_question,
 )
 from hopscope.core.measures.statistics import SIGNIFICANCE, Estimate
-from hopscope.core.picture.header import meter
 from hopscope.core.picture.markup import action, button, cells, table, tag
+from hopscope.core.picture.public import meter
 from hopscope.dashboard.components import question_list, widgets
 from hopscope.dashboard.components.board import board, heading
 from hopscope.dashboard.components.deleted import offer_undo

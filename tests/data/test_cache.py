@@ -1,8 +1,10 @@
-import numpy as np
+from dataclasses import replace
+
 import pytest
 
 from hopscope.core import InputError
 from hopscope.core.data.sources import SAMPLE, DataFolder, choose_data, remember
+from hopscope.core.runtime import cache, code_version
 from hopscope.core.runtime.cache import Shelf
 
 
@@ -26,14 +28,15 @@ def test_a_damaged_cache_rebuilds_itself(empty_home):
     assert shout(Shelf("words", "1"), ["a"], []) == [b"A"]
 
 
-def test_the_seed_is_what_the_models_compute(sample, hub_models):
-    tools, texts = sample.tools, [question.text for question in sample.dev if ". " not in question.text][:4]
-    assert tools.parser.shelf.has_all(texts) and tools.encoder.shelf.has_all(texts)
-    assert dict(zip(texts, tools.parser._parse_sentences(texts), strict=True)) == tools.parser.shelf.find(
-        texts
-    )
-    fresh = np.frombuffer(b"".join(tools.encoder._encode(texts)), np.float16).reshape(len(texts), -1)
-    np.testing.assert_allclose(fresh, tools.encoder.embed(texts), atol=2e-3)
+def test_a_change_to_the_code_or_the_precision_computes_afresh(empty_home, monkeypatch):
+    calls, shelf = [], Shelf("words", "1", "hopscope.core.models.scores")
+    shout(shelf, ["a"], calls)
+    shout(replace(shelf, precision="cuda torch.bfloat16"), ["a"], calls)
+    read = code_version._source
+    monkeypatch.setattr(code_version, "_source", lambda name: read(name) + ("#" if "arrays" in name else ""))
+    monkeypatch.setattr(cache, "code_version", code_version.code_version.__wrapped__)
+    shout(shelf, ["a"], calls)
+    assert calls == ["a"] * 3
 
 
 def test_data_is_chosen_by_option_then_variable_then_memory(tmp_path, monkeypatch):

@@ -101,6 +101,7 @@ class EvidenceGraph(GraphModel):
     stages = ("sentences", "roles", "attention")
     settings_type = EvidenceSettings
     settings: EvidenceSettings
+    edge_seconds = 8e-4
 
     def __init__(self, settings: EvidenceSettings) -> None:
         super().__init__(settings)
@@ -135,8 +136,6 @@ class EvidenceGraph(GraphModel):
         retrieved = retrieved_sentences(graphs)
         for sentence, frames in zip(retrieved, tools.tagger.tag([s.text for s in retrieved]), strict=True):
             sentence.marks = role_marks(frames)
-        for graph in graphs:
-            arrange(graph, self.settings.link_words, self.settings.sorting)
         return graphs
 
     def add(self, graph: Graph, triple: Triple) -> None:
@@ -152,11 +151,12 @@ class EvidenceGraph(GraphModel):
         ]
         ranks = {label: len(held[label]) + 1 for label in named or touched or held}
         graph.edges.append(as_sentence(added, ranks))
-        arrange(graph, self.settings.link_words, self.settings.sorting)
 
     def read_all(
         self, questions: Sequence[Question], graphs: Sequence[Graph], store: Store, tools: Tools
     ) -> list[Reading]:
+        for graph in graphs:
+            arrange(graph, self.settings.link_words, self.settings.sorting)
         links = [[link(g, label, self.settings.link_words) for label in g.concepts] for g in graphs]
         texts, corpus = texts_to_embed(graphs), tools.corpus
         vectors = dict(zip(texts, tools.encoder.embed(texts), strict=True))

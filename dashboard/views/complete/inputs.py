@@ -7,12 +7,19 @@ import streamlit as st
 from hopscope.core.contract import Graph, Triple
 from hopscope.core.contract.checked_json import load
 from hopscope.core.language.masking import mask
-from hopscope.core.runtime.files import digest
-from hopscope.core.systems.comet.completions import METHODS, Decoding
-from hopscope.core.systems.comet.data import BASE_OF, KINDS
-from hopscope.core.systems.comet.facts import checked_phrase, shown
-from hopscope.core.systems.comet.growth import EXAMPLES, Growth, usual_width
-from hopscope.core.systems.comet.settings import GPT2
+from hopscope.core.runtime.public import digest
+from hopscope.core.systems.comet.public import (
+    BASE_OF,
+    EXAMPLES,
+    GPT2,
+    KINDS,
+    METHODS,
+    Decoding,
+    Growth,
+    checked_phrase,
+    shown,
+    usual_width,
+)
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.ask_form import submit_with_consent
 from hopscope.dashboard.components.board import Handlers

@@ -2,14 +2,9 @@
 
 import streamlit as st
 
-from hopscope.core.picture.figure import figure, switch
 from hopscope.core.picture.markup import button, tag
-from hopscope.core.picture.scene import Scene
-from hopscope.core.systems.comet.completions import METHODS
-from hopscope.core.systems.comet.data import KINDS
-from hopscope.core.systems.comet.facts import shown
-from hopscope.core.systems.comet.growth import EXAMPLES
-from hopscope.core.systems.comet.system import open_system
+from hopscope.core.picture.public import Scene, figure, switch
+from hopscope.core.systems.comet.public import EXAMPLES, KINDS, METHODS, open_system, shown
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.components.changes import edit_controls, edit_list

@@ -5,11 +5,9 @@ from collections import Counter
 from markupsafe import Markup
 
 from hopscope.core.contract import Graph
-from hopscope.core.explain.case import path_sentence
-from hopscope.core.explain.verdict import small_percent
+from hopscope.core.explain.public import path_sentence, small_percent
 from hopscope.core.picture.markup import action, cells, join, lights, table, tag
-from hopscope.core.systems.comet.data import ATOMIC, BASE_OF
-from hopscope.core.systems.comet.growth import Growth
+from hopscope.core.systems.comet.public import ATOMIC, BASE_OF, Growth
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.state.view import VIEW_HANDLERS

@@ -4,14 +4,13 @@ import json
 
 from markupsafe import Markup
 
-from hopscope.core.explain.verdict import small_percent
+from hopscope.core.explain.public import small_percent
 from hopscope.core.knowledge.relations import fact_sentence
-from hopscope.core.picture.glossary import meaning
 from hopscope.core.picture.markup import button, join, lights, tag
-from hopscope.core.runtime.hub import MINILM
+from hopscope.core.picture.public import meaning
+from hopscope.core.runtime.public import MINILM
 from hopscope.core.systems.catalog import SPECS
-from hopscope.core.systems.comet.settings import GPT2
-from hopscope.core.systems.comet.suggestions import Suggestion
+from hopscope.core.systems.comet.public import GPT2, Suggestion
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.components.consent import download_offer
 from hopscope.dashboard.state.background import download_models

@@ -11,10 +11,8 @@ from typing import Generic, TypeVar
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from hopscope.core.contract.errors import InputError
-from hopscope.core.data.answers import KINDS, plain_text
-from hopscope.core.data.fields import PART, VALUES, Fields, Reading, Unclear
-from hopscope.core.data.records import Table
+from hopscope.core.contract import InputError
+from hopscope.core.data.public import KINDS, PART, VALUES, Fields, Reading, Table, Unclear, plain_text
 from hopscope.core.language.masking import mask
 from hopscope.core.picture.markup import cells, tag
 from hopscope.dashboard.components.board import notice, show

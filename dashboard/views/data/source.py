@@ -3,11 +3,9 @@
 import streamlit as st
 
 from hopscope.core.amr import propbank
-from hopscope.core.data.downloads import OFFICIAL_TITLES
-from hopscope.core.data.sources import choose_data
+from hopscope.core.data.public import OFFICIAL_TITLES, choose_data
 from hopscope.core.prepare.first_run import download_size
-from hopscope.core.runtime.files import megabytes
-from hopscope.core.runtime.hub import MINILM
+from hopscope.core.runtime.public import MINILM, megabytes
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import heading, notice
 from hopscope.dashboard.state import address, background

@@ -6,10 +6,9 @@ from datetime import datetime
 import streamlit as st
 
 from hopscope.core.belongings import KINDS
-from hopscope.core.data import trash
-from hopscope.core.data.user_database import NotebookError, is_damaged, repair
+from hopscope.core.data.public import NotebookError, is_damaged, repair, trash
 from hopscope.core.picture.markup import button, tag
-from hopscope.core.runtime.files import digest
+from hopscope.core.runtime.public import digest
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board, heading, notice
 from hopscope.dashboard.components.deleted import describe, restorable

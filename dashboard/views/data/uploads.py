@@ -6,20 +6,23 @@ from typing import Any
 
 import streamlit as st
 
-from hopscope.core.analysis.imported_rows import prediction_table
-from hopscope.core.analysis.predictions import Import, read_predictions
-from hopscope.core.analysis.runs import save_run, saved_runs
-from hopscope.core.contract import Question
-from hopscope.core.contract.errors import InputError
-from hopscope.core.data.cabinet import NameTaken
-from hopscope.core.data.fields import Fields, Reading
-from hopscope.core.data.layouts import PREDICTION_ROLES, QUESTION_ROLES
-from hopscope.core.data.questions import question_table, read_question_file
-from hopscope.core.data.uploads import save_upload
+from hopscope.core.analysis.public import Import, prediction_table, read_predictions, save_run, saved_runs
+from hopscope.core.contract import InputError, Question
+from hopscope.core.data.public import (
+    PREDICTION_ROLES,
+    QUESTION_ROLES,
+    Fields,
+    NameTaken,
+    Reading,
+    question_table,
+    read_question_file,
+    save_upload,
+    upload_names,
+)
 from hopscope.core.language.masking import mask
 from hopscope.core.measures.statistics import rate_text
 from hopscope.core.picture.markup import button, tag
-from hopscope.core.runtime.files import name_from
+from hopscope.core.runtime.public import name_from
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board, heading, notice, show
 from hopscope.dashboard.state import address
@@ -42,12 +45,14 @@ def upload_forms() -> None:
 
 
 def replacement_form(kind: str, name: str) -> None:
-    forms: dict[str, Callable[[str], None]] = {
-        "question set": _questions,
-        "run": _predictions,
-        "graph": _triples,
-    }
-    forms[kind](name)
+    if kind == "question set":
+        _questions(name)
+    elif kind == "run":
+        _predictions(name)
+    else:
+        from hopscope.dashboard.views.rules import inputs
+
+        inputs.replacement_form(name)
 
 
 def _questions(replaces: str = "") -> None:

@@ -6,21 +6,13 @@ from functools import lru_cache
 import streamlit as st
 from markupsafe import Markup
 
-from hopscope.core.analysis.causes import CAUSES, Cause
-from hopscope.core.analysis.distractors import telling_words
-from hopscope.core.analysis.interventions import Trial
-from hopscope.core.analysis.notebook import tags_by_question
-from hopscope.core.analysis.report import Row
-from hopscope.core.analysis.slices import select
+from hopscope.core.analysis.public import CAUSES, Cause, Row, Trial, select, tags_by_question, telling_words
 from hopscope.core.contract import Explanation
-from hopscope.core.data.rationales import read_rationales
-from hopscope.core.explain.verdict import verdict
+from hopscope.core.data.public import read_rationales
+from hopscope.core.explain.public import verdict
 from hopscope.core.knowledge.relations import fact_sentence
-from hopscope.core.picture.evidence import path_list
-from hopscope.core.picture.figure import figure
-from hopscope.core.picture.header import marked_text
 from hopscope.core.picture.markup import action, button, classes, join, tag
-from hopscope.core.picture.scene import Scene
+from hopscope.core.picture.public import Scene, figure, marked_text, path_list
 from hopscope.dashboard.components import question_list, widgets
 from hopscope.dashboard.components.board import board, notice
 from hopscope.dashboard.state import address

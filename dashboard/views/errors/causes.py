@@ -3,11 +3,10 @@
 import plotly.graph_objects as go
 import streamlit as st
 
-from hopscope.core.analysis.causes import CAUSES, NEEDS_RIVAL, UNEXPLAINED
-from hopscope.core.analysis.report import CauseSummary, Report
+from hopscope.core.analysis.public import CAUSES, NEEDS_RIVAL, UNEXPLAINED, CauseSummary, Report
 from hopscope.core.measures.statistics import rate_text
 from hopscope.core.picture.markup import action, cells, table, tag
-from hopscope.core.picture.palette import GREY, VERMILION
+from hopscope.core.picture.public import GREY, VERMILION
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board, heading
 from hopscope.dashboard.components.charts import chart

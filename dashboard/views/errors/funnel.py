@@ -2,9 +2,8 @@
 
 import plotly.graph_objects as go
 
-from hopscope.core.analysis.funnel import STAGES
-from hopscope.core.analysis.pruning_audit import PruningAudit, audit_pruning
-from hopscope.core.picture.palette import BLUE, SKY, VERMILION
+from hopscope.core.analysis.public import STAGES, PruningAudit, audit_pruning
+from hopscope.core.picture.public import BLUE, SKY, VERMILION
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import heading
 from hopscope.dashboard.components.charts import chart

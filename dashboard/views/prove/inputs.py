@@ -5,8 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from hopscope.core.language.masking import mask
-from hopscope.core.runtime.files import digest
-from hopscope.core.systems.prover.problems import MAX_SENTENCES, Problem, Query
+from hopscope.core.runtime.public import digest
+from hopscope.core.systems.prover.public import MAX_SENTENCES, Problem, Query
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.examples import pack
 from hopscope.dashboard.state import address

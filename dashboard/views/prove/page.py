@@ -2,12 +2,8 @@
 
 import streamlit as st
 
-from hopscope.core.picture.figure import figure
-from hopscope.core.picture.header import header
-from hopscope.core.picture.scene import Scene
-from hopscope.core.picture.view import View
-from hopscope.core.systems.prover.problems import Problem
-from hopscope.core.systems.prover.system import open_system
+from hopscope.core.picture.public import Scene, View, figure, header
+from hopscope.core.systems.prover.public import Problem, open_system
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.components.changes import edit_controls

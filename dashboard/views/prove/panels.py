@@ -3,13 +3,9 @@
 from markupsafe import Markup
 
 from hopscope.core.contract import Explanation
-from hopscope.core.explain.verdict import percent, points
+from hopscope.core.explain.public import percent, points
 from hopscope.core.picture.markup import button, cells, join, lights, table, tag
-from hopscope.core.systems.prover.checker import Checker
-from hopscope.core.systems.prover.logic import NAF, Proof
-from hopscope.core.systems.prover.names import Names
-from hopscope.core.systems.prover.problems import Problem
-from hopscope.core.systems.prover.system import ProvingSystem
+from hopscope.core.systems.prover.public import NAF, Checker, Names, Problem, Proof, ProvingSystem
 
 _SHOWN_EFFECT = 0.005
 

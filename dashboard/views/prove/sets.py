@@ -4,11 +4,9 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from hopscope.core.data.fetched import find_fetched
-from hopscope.core.runtime.files import file_stamp
-from hopscope.core.systems.prover.data import TUNING, read_problems
-from hopscope.core.systems.prover.problems import Problem
-from hopscope.core.systems.prover.samples import sample_problems
+from hopscope.core.data.public import find_fetched
+from hopscope.core.runtime.public import file_stamp
+from hopscope.core.systems.prover.public import TUNING, Problem, read_problems, sample_problems
 from hopscope.dashboard.state.session import workspace
 
 _SPLITS = {

@@ -4,18 +4,17 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from hopscope.core.contract import Edits, Explanation, Question
-from hopscope.core.explain.case import Case
-from hopscope.core.picture.scene import Scene
-from hopscope.core.runtime.hub import DownloadNeeded
-from hopscope.core.runtime.lazy import lazy
+from hopscope.core.explain.public import Case
+from hopscope.core.picture.public import Scene
+from hopscope.core.runtime.public import DownloadNeeded, lazy
 from hopscope.core.systems.catalog import SPECS
-from hopscope.core.tours.steps import Step, step_scene
+from hopscope.core.tours.public import Step, step_scene
 from hopscope.dashboard.state import address
 from hopscope.dashboard.state.session import Setup, workspace
 from hopscope.dashboard.state.view import view_in_address
 
 if TYPE_CHECKING:
-    from hopscope.core.systems.comet.suggestions import Suggestion
+    from hopscope.core.systems.comet.public import Suggestion
 
 
 @dataclass
@@ -47,7 +46,7 @@ class Context:
         """None until the viewer has asked for them, and has allowed any download that they need."""
         if not address.get("suggest") or "comet" not in SPECS or not self.explanation.can_rerun:
             return None
-        from hopscope.core.systems.comet.system import open_system
+        from hopscope.core.systems.comet.public import open_system
 
         try:
             return open_system(workspace().tools).suggest(self.explanation)

@@ -11,8 +11,8 @@ import streamlit as st
 from hopscope.core.contract import Edge, concept_name, plain
 from hopscope.core.language.masking import mask
 from hopscope.core.picture.markup import button, tag
-from hopscope.core.picture.palette import BLUE, GREY
-from hopscope.core.runtime.files import source_text
+from hopscope.core.picture.public import BLUE, GREY
+from hopscope.core.runtime.public import source_text
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board, notice
 from hopscope.dashboard.state import address

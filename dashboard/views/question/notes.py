@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from hopscope.core.analysis.notebook import add_note, delete_note
+from hopscope.core.analysis.public import add_note, delete_note
 from hopscope.core.contract import Question
 from hopscope.core.picture.markup import button, tag
-from hopscope.core.runtime.files import digest
+from hopscope.core.runtime.public import digest
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.components.deleted import offer_undo

@@ -2,11 +2,9 @@
 
 import streamlit as st
 
-from hopscope.core.contract import NO_EDITS
-from hopscope.core.contract.errors import InputError
-from hopscope.core.picture.figure import figure, view_controls
-from hopscope.core.picture.header import header
+from hopscope.core.contract import NO_EDITS, InputError
 from hopscope.core.picture.markup import button, tag
+from hopscope.core.picture.public import figure, header, view_controls
 from hopscope.core.systems.catalog import SPECS
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.ask_form import asked_question

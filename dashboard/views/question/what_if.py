@@ -8,7 +8,7 @@ from hopscope.core.amr.notation import read_penman
 from hopscope.core.contract import Edits, Triple, plain
 from hopscope.core.knowledge.relations import RELATION_NAMES
 from hopscope.core.picture.markup import button, tag
-from hopscope.core.runtime.files import digest
+from hopscope.core.runtime.public import digest
 from hopscope.core.systems.catalog import SPECS
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board, notice

@@ -8,13 +8,11 @@ import plotly.graph_objects as go
 import streamlit as st
 from markupsafe import Markup
 
-from hopscope.core.analysis.report import Report
+from hopscope.core.analysis.public import Report
 from hopscope.core.contract import ChoiceResult
-from hopscope.core.explain.contrast import contrast, contrast_sentence
-from hopscope.core.picture.evidence import edge_rows, edge_table, path_list
-from hopscope.core.picture.figure import switch
+from hopscope.core.explain.public import contrast, contrast_sentence
 from hopscope.core.picture.markup import action, button, cells, join, lights, shorten, table, tag
-from hopscope.core.picture.palette import BLUE
+from hopscope.core.picture.public import BLUE, edge_rows, edge_table, path_list, switch
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board, show
 from hopscope.dashboard.components.charts import chart

@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from hopscope.core.runtime.files import digest
-from hopscope.core.systems.srlgrn.problems import MAX_PARAGRAPHS, Problem, write_paragraphs
-from hopscope.core.systems.srlgrn.reader import missing_models
+from hopscope.core.runtime.public import digest
+from hopscope.core.systems.srlgrn.public import MAX_PARAGRAPHS, Problem, missing_models, write_paragraphs
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.ask_form import submit_with_consent
 from hopscope.dashboard.components.examples import pack

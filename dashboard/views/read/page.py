@@ -5,13 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from hopscope.core.contract import NO_EDITS
-from hopscope.core.picture.figure import figure, view_controls
-from hopscope.core.picture.header import header
-from hopscope.core.picture.scene import Scene
-from hopscope.core.systems.srlgrn.problems import Problem
-from hopscope.core.systems.srlgrn.reader import missing_models
-from hopscope.core.systems.srlgrn.scorer import sentence_name
-from hopscope.core.systems.srlgrn.system import open_system
+from hopscope.core.picture.public import Scene, figure, header, view_controls
+from hopscope.core.systems.srlgrn.public import Problem, missing_models, open_system, sentence_name
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.components.changes import changes_board

@@ -3,12 +3,9 @@
 from markupsafe import Markup
 
 from hopscope.core.contract import Explanation
-from hopscope.core.explain.verdict import percent, points
+from hopscope.core.explain.public import percent, points
 from hopscope.core.picture.markup import action, cells, join, lights, table, tag
-from hopscope.core.systems.srlgrn.answers import Answer
-from hopscope.core.systems.srlgrn.metrics import score
-from hopscope.core.systems.srlgrn.problems import Problem
-from hopscope.core.systems.srlgrn.scorer import sentence_name
+from hopscope.core.systems.srlgrn.public import Answer, Problem, score, sentence_name
 
 
 def _note(*words: object) -> Markup:

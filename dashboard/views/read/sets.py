@@ -2,11 +2,9 @@
 
 from functools import lru_cache
 
-from hopscope.core.data.fetched import find_fetched
-from hopscope.core.data.sources import DataFolder
-from hopscope.core.runtime.files import file_stamp
-from hopscope.core.systems.srlgrn.data import DEV, SAMPLE_FILE, split_dev
-from hopscope.core.systems.srlgrn.problems import Problem, read_problems
+from hopscope.core.data.public import DataFolder, find_fetched
+from hopscope.core.runtime.public import file_stamp
+from hopscope.core.systems.srlgrn.public import DEV, SAMPLE_FILE, Problem, read_problems, split_dev
 from hopscope.dashboard.state.session import workspace
 
 

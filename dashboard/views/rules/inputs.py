@@ -6,15 +6,20 @@ from typing import Any
 
 import streamlit as st
 
-from hopscope.core.contract import Triple
-from hopscope.core.contract.errors import InputError
+from hopscope.core.contract import InputError, Triple
 from hopscope.core.language.masking import mask
 from hopscope.core.picture.markup import tag
-from hopscope.core.systems.rnnlogic.data import CONCEPTNET, FAMILY, NAMED
-from hopscope.core.systems.rnnlogic.graph import INVERSE
-from hopscope.core.systems.rnnlogic.knowledge import available
-from hopscope.core.systems.rnnlogic.system import RuleSystem, open_system
-from hopscope.core.systems.rnnlogic.uploads import save_graph, uploaded_graphs
+from hopscope.core.systems.rnnlogic.public import (
+    CONCEPTNET,
+    FAMILY,
+    INVERSE,
+    NAMED,
+    RuleSystem,
+    available,
+    open_system,
+    save_graph,
+    uploaded_graphs,
+)
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import Handlers, heading, show
 from hopscope.dashboard.state import address

@@ -2,13 +2,9 @@
 
 import streamlit as st
 
-from hopscope.core.picture.figure import figure, switch
 from hopscope.core.picture.markup import button, tag
-from hopscope.core.picture.scene import Scene
-from hopscope.core.picture.view import View
-from hopscope.core.systems.rnnlogic.data import CONCEPTNET, FAMILY
-from hopscope.core.systems.rnnlogic.picture import shown_choice
-from hopscope.core.systems.rnnlogic.system import RuleSystem
+from hopscope.core.picture.public import Scene, View, figure, switch
+from hopscope.core.systems.rnnlogic.public import CONCEPTNET, FAMILY, RuleSystem, shown_choice
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.components.changes import edit_controls, edit_list

@@ -5,13 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from markupsafe import Markup
 
-from hopscope.core.contract import ChoiceResult, Explanation, plain
-from hopscope.core.contract.explanation import RuleUse, rule_name
-from hopscope.core.explain.verdict import percent, small_percent
-from hopscope.core.picture.header import meter
+from hopscope.core.contract import ChoiceResult, Explanation, RuleUse, plain, rule_name
+from hopscope.core.explain.public import percent, small_percent
 from hopscope.core.picture.markup import action, button, cells, join, lights, table, tag
-from hopscope.core.systems.rnnlogic.answers import Ranking
-from hopscope.core.systems.rnnlogic.picture import brief_rule, path_count, signed
+from hopscope.core.picture.public import meter
+from hopscope.core.systems.rnnlogic.public import Ranking, brief_rule, path_count, signed
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.state import address
 

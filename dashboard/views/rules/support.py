@@ -2,15 +2,12 @@
 
 from markupsafe import Markup
 
-from hopscope.core.contract import Triple, plain
+from hopscope.core.contract import RuleUse, Triple, plain
 from hopscope.core.contract.checked_json import load
-from hopscope.core.contract.explanation import RuleUse
-from hopscope.core.explain.verdict import percent
+from hopscope.core.explain.public import percent
 from hopscope.core.knowledge.relations import fact_sentence
 from hopscope.core.picture.markup import button, join, lights, tag
-from hopscope.core.systems.rnnlogic.data import CONCEPTNET
-from hopscope.core.systems.rnnlogic.picture import path_count, signed
-from hopscope.core.systems.rnnlogic.system import RuleSystem, open_system
+from hopscope.core.systems.rnnlogic.public import CONCEPTNET, RuleSystem, open_system, path_count, signed
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.state import address

@@ -7,9 +7,9 @@ import streamlit as st
 
 from hopscope.core.export.files import export_steps
 from hopscope.core.picture.markup import button, tag
-from hopscope.core.runtime.files import digest
+from hopscope.core.runtime.public import digest
 from hopscope.core.tours import stored as tours
-from hopscope.core.tours.steps import Step
+from hopscope.core.tours.public import Step
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import Handlers, board
 from hopscope.dashboard.state import address

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from hopscope.core.contract.errors import InputError
+from hopscope.core.contract import InputError
 from hopscope.core.tours import stored as tours
-from hopscope.core.tours.steps import Step
+from hopscope.core.tours.public import Step
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import heading
 from hopscope.dashboard.components.deleted import offer_undo

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from hopscope.core.picture.markup import button, tag
-from hopscope.core.tours.steps import Step, slide, step_attribution
+from hopscope.core.tours.public import Step, slide, step_attribution
 from hopscope.dashboard.components.ask_form import ask_form, asked_question
 from hopscope.dashboard.components.board import board
 from hopscope.dashboard.state import address
