@@ -144,7 +144,7 @@ def train_parser(
     base = FLAN_SMALL.load(T5ForConditionalGeneration, dropout_rate=0.0, dense_act_fn="gelu_pytorch_tanh")
     spellings = [original.encode(t.replace(SPACE, " "), add_special_tokens=False).ids for t in new_tokens]
     student = Student(base, spellings, torch.tensor(sorted(used)), known).to(device)
-    student.seen_outputs = student.seen_outputs.to(training_type(device))
+    student.seen_outputs.data = student.seen_outputs.to(training_type(device))
     trained = {name: tensor for name, tensor in student.named_parameters() if tensor.requires_grad}
     groups = [{"params": [tensor], "lr": _learning_rate(name, tensor)} for name, tensor in trained.items()]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.0, fused=True)

@@ -62,4 +62,5 @@ def _command(name: str) -> Command:
     from hopscope.core.cli import analyse, explain, fetch, parse, prepare, train
 
     modules = analyse, explain, fetch, parse, prepare, train
-    return next(command for module in modules for command in module.COMMANDS if command.name == name)
+    commands: list[Command] = [command for module in modules for command in module.COMMANDS]
+    return next(command for command in commands if command.name == name)

@@ -128,7 +128,7 @@ def describe(explanation: Explanation) -> list[str]:
         )
         lines.append(f"{line}  gold" if choice.label == question.answer else line)
     lines += ["", " ".join(verdict(explanation))]
-    sections = {
+    sections: dict[str, list[tuple[float | None, float | None, str]]] = {
         "Paths": [(path.attention, path.effect, path.sentence) for path in answer.paths],
         "Edges": [
             (e.attention, e.effect, ",".join(e.triple) + (f"  {e.name}" if e.source == "text" else ""))

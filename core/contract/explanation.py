@@ -23,7 +23,8 @@ class Evidence:
     relation: str
     tail: str
     source: Source
-    attention: float
+    attention: float | None
+    """None where the model has none."""
     effect: float | None
     """The choice's probability with the edge, minus that without; None where it is not measured."""
     text: str | None = None

@@ -18,7 +18,7 @@ class LinkCounts(NamedTuple):
 
 
 def link_counts(graph: Graph) -> LinkCounts:
-    read, cut, capped, pruned = map(graph.count, ("kept", "cut", "capped", "pruned"))
+    read, cut, capped, pruned = (graph.count(status) for status in ("kept", "cut", "capped", "pruned"))
     added = sum(edge.source == "user" for edge in graph.edges)
     return LinkCounts(read + cut + capped + pruned - added, pruned, capped, cut, added, read)
 

@@ -78,7 +78,9 @@ if len(report.rows) < len(setup.questions):
 
 def open_question(question_id: str) -> None:
     """Its Next and Previous walk the rows that are listed here."""
-    about = ", ".join(filter(None, [pick and pick.title, question_list.describe(filters)])) or "answered"
+    about = (
+        ", ".join(filter(None, [pick.title if pick else "", question_list.describe(filters)])) or "answered"
+    )
     listed = Pick(about, [row.question.id for row in rows])
     address.go("question", q=question_id, pick=listed.keep() if len(rows) < len(setup.questions) else "")
 

@@ -108,7 +108,7 @@ class RuleSystem:
         return self._explanation(head, relation, edits, answer, rule)
 
     def evaluate(self, split: str = "test") -> Evaluation:
-        training, valid, test = self.knowledge.splits
+        training, valid, test, _ = self.knowledge.splits
         asked, rest = {"valid": (valid, test), "test": (test, valid)}[split]
         # One that the rules can read off the graph tests nothing.
         asked = asked[~np.isin(edge_codes(training, *asked.T), edge_codes(training, *training.facts.T))]
@@ -210,7 +210,7 @@ class _Weigher:
                 if share:
                     choice.edges.append(Evidence(*edge.triple, edge.source, share, effect))
         for choice in choices:
-            choice.edges.sort(key=lambda evidence: -evidence.attention)
+            choice.edges.sort(key=lambda evidence: -(evidence.attention or 0))
         return choices
 
     def _paths(self, place: int) -> list[Path]:
