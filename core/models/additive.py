@@ -46,6 +46,8 @@ class Additive(Scorer):
         self.title, self.stages, self.edge_seconds = reasoner.title, reasoner.stages, reasoner.edge_seconds
         self.offers = replace(reasoner.offers, terms=True)
         self.provenance = reasoner.provenance | {"text_model": self.text.version}
+        if reasoner.tools.data.is_sample:
+            self.provenance["data"] = "sample"
         self.version = digest(reasoner.version, self.text.version, self.weight)
 
     def missing_downloads(self) -> list[HubModel]:

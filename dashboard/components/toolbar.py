@@ -5,7 +5,7 @@ from collections.abc import Collection
 from markupsafe import Markup
 
 from hopscope.core.analysis.public import has_scores, saved_runs
-from hopscope.core.data.public import COMMONSENSEQA, upload_names
+from hopscope.core.data.public import COMMONSENSEQA
 from hopscope.core.models.public import (
     TEXT_MODELS,
     joint_models,

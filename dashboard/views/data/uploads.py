@@ -17,7 +17,6 @@ from hopscope.core.data.public import (
     question_table,
     read_question_file,
     save_upload,
-    upload_names,
 )
 from hopscope.core.language.masking import mask
 from hopscope.core.measures.statistics import rate_text
