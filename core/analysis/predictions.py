@@ -23,8 +23,9 @@ _GOLD = re.compile(
     r"(doc)?(answerkey|(gold|true|correct|expected|ytrue)(answer|label|option|choice)?|target|groundtruth|reference|gt)"
 )
 _ANSWER_LIKE = re.compile(
-    r".*(answer|label|choice|option|output|response|completion|generation|reply)s?(idx|index)?|pred.*"
+    r".*(answer|label|choice|option|output|response|completion|generation|reply|pred|prediction)s?(idx|index)?"
 )
+_PREDICTED = re.compile(r"(?i)(?<![a-z])pred(s|icted|ictions?)?(?![a-z])")
 _ASKED = "(question)?(stem|text|concept)?|input|prompt"
 _CHOICE_COLUMNS = "|choices?|options?|answer|ending|sol|qop"
 
@@ -116,6 +117,8 @@ def _prediction_fields(roles: Roles, rows: list[Row]) -> list[str]:
     ):
         return filled or free[:1]  # A leaderboard's second column.
     fitting = [name for name in free if _could_be_answers(name, rows)]
+    if said := [name for name in fitting if _PREDICTED.search(name)]:
+        return said
     golds = [name for name in fitting if _GOLD.fullmatch(field_name(name)) or _is_gold(name, rows)]
     if found := [name for name in fitting if name not in golds]:
         return found

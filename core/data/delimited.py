@@ -59,7 +59,8 @@ def delimited_rows(path: Path, separator: str) -> Rows:
 
 def _are_rows(lines: list[str], separator: str, width: int) -> bool:
     """Whether each line inside a pair of quotes is a whole row. The commas of prose have a space after."""
-    between_cells = re.compile(re.escape(separator) + "(?! )")
+    is_spaced = f"{separator} " in lines[0].partition('"')[0]
+    between_cells = re.compile(re.escape(separator) + ("" if is_spaced else "(?! )"))
     return all(len(between_cells.findall(line)) >= max(width - 1, 1) for line in lines if line.strip())
 
 

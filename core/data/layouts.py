@@ -6,6 +6,7 @@ every field whose name could mean it. Those are not ranked: where they differ, t
 
 import re
 from collections.abc import Collection
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from hopscope.core.contract.errors import InputError
@@ -18,7 +19,7 @@ QUESTION_ROLES = {
     "context": "context|passage|paragraph|article",
     "question": "(question)?stem|question(text)?",
     "choices": "(question|answer)?(choices|options)|endings",
-    "answer": "answer(key|idx|index)?|label|target|groundtruth|cop"
+    "answer": "answer(key|idx|index)?|label|target|groundtruth|ans|cop"
     "|(gold|correct)(answer|option|choice|label|idx|index)?",
     "concept": "(question){0,2}concept",
 }
@@ -134,7 +135,9 @@ class Roles:
         for start in dict.fromkeys(key[:-1] for key in by_key if key and re.fullmatch(prefix, key[:-1])):
             for marks in _SERIES:
                 if all(start + mark in by_key for mark in marks[:2]):
-                    found.append([by_key[start + mark] for mark in marks if start + mark in by_key])
+                    found.append(
+                        [by_key[key] for key in takewhile(by_key.__contains__, (start + m for m in marks))]
+                    )
                     break
         return found
 

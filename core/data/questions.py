@@ -38,7 +38,7 @@ def read_question_file(path: Path, fields: Fields | None = None) -> tuple[list[Q
     chosen = parse_fields(fields, [*QUESTION_ROLES, VALUES, PART])
     table = question_table(path, chosen)
     roles = question_roles(table, chosen)
-    questions, lines, ids = [], [], set()
+    questions, lines, ids = list[Question](), list[int](), set[str]()
     answers: dict[str, list[Any]] = {name: [] for name in roles.names["answer"]}
     for line, record in table:
         given_id, concept = (plain_text(roles.cell(role, record)) for role in ("id", "concept"))

@@ -3,12 +3,10 @@
 Nothing is held. Each pass reads the file again, so memory does not grow with it.
 """
 
-import json
 import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import dropwhile, islice
@@ -16,24 +14,19 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hopscope.core.contract.errors import InputError
+from hopscope.core.data.binary_files import json_members, member_sizes, parquet_rows, sheet_rows, workbook
 from hopscope.core.data.delimited import SEPARATORS, Rows, delimited_rows
 from hopscope.core.data.fields import PART, Unclear, quoted
 from hopscope.core.data.json_stream import JsonStream
 from hopscope.core.data.text_files import (
     MAX_ROW_LENGTH,
     Record,
-    check_size,
     count_lines,
     field_name,
     opened,
     opened_text,
     row_too_long,
 )
-
-if sys.version_info >= (3, 14):
-    import zipfile
-else:
-    from backports.zstd import zipfile  # Inspect packs its logs with Zstandard.
 
 MAP_KEY, MAP_VALUE = "map key", "map value"
 _MAX_FIELDS, _MAX_NESTED_FIELDS, _HEAD_ROWS = 1000, 200, 50
@@ -84,7 +77,7 @@ def open_table(path: Path, shape: Shape, part: str | None = None) -> Table:
     with opened(path) as file:
         start = file.read(4096)
     if start.startswith(b"PAR1"):
-        return _of_objects(path, partial(_parquet, path), shape, "row")
+        return _of_objects(path, partial(parquet_rows, path), shape, "row")
     if start.startswith(b"PK\x03\x04"):
         return _archive(path, shape, part)
     if start.startswith(b"\xd0\xcf\x11\xe0"):
@@ -275,68 +268,23 @@ def _decoded(path: Path) -> Records:
                 record = {}
 
 
-@contextmanager
-def _damaged(path: Path, kind: str) -> Iterator[None]:
-    """The libraries of binary formats raise errors of every class."""
-    try:
-        yield
-    except (InputError, MemoryError):
-        raise
-    except Exception:
-        raise InputError(f"{path.name} is cut off or damaged: it does not open as {kind}") from None
-
-
-def _parquet(path: Path) -> Iterator[tuple[int, Any]]:
-    import pyarrow.parquet as pq
-
-    with opened(path) as file, _damaged(path, "Parquet"):
-        table = pq.ParquetFile(file)
-        check_size(
-            path, sum(table.metadata.row_group(n).total_byte_size for n in range(table.num_row_groups))
-        )
-        batches = table.iter_batches(64, use_threads=False)
-        yield from enumerate((row for batch in batches for row in batch.to_pylist()), 1)
-
-
 def _archive(path: Path, shape: Shape, part: str | None) -> Table:
-    with opened(path) as file, _damaged(path, "a workbook or an Inspect log"):
-        sizes = {member.filename: member.file_size for member in zipfile.ZipFile(file).infolist()}
-    check_size(path, sum(sizes.values()))
+    sizes = member_sizes(path)
     if samples := [name for name in sizes if re.fullmatch(r"samples/.+_epoch_\d+\.json", name)]:
         if long := [number for number, name in enumerate(samples, 1) if sizes[name] > MAX_ROW_LENGTH]:
             raise row_too_long(path, long[0])
-        return _of_objects(path, partial(_members, path, samples), shape, "sample")
+        return _of_objects(path, partial(json_members, path, samples), shape, "sample")
     if "xl/workbook.xml" not in sizes:
         raise InputError(f"{path.name} is a zip archive; unpack it, and give one of its files")
-    with _workbook(path) as book:
+    with workbook(path) as book:
         shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        sheets = {s.title: _fit(_sheet_rows(s), shape)[0] for s in shown if next(_sheet_rows(s), None)}
+        sheets = {s.title: _fit(sheet_rows(s), shape)[0] for s in shown if next(sheet_rows(s), None)}
     if not sheets:
         raise InputError(f"{path.name} is empty")
     title = _one_part(path, sheets, part)
 
     def rows() -> Rows:
-        with _workbook(path) as book:
-            yield from _sheet_rows(book[title])
+        with workbook(path) as book:
+            yield from sheet_rows(book[title])
 
     return _of_cells(path, rows, shape, "row")
-
-
-def _members(path: Path, names: list[str]) -> Iterator[tuple[int, Any]]:
-    with opened(path) as file, _damaged(path, "an Inspect log"), zipfile.ZipFile(file) as archive:
-        yield from enumerate((json.loads(archive.read(name)) for name in names), 1)
-
-
-@contextmanager
-def _workbook(path: Path) -> Iterator[Any]:
-    from openpyxl import load_workbook
-
-    with opened(path) as file, _damaged(path, "a workbook"):
-        yield load_workbook(file, read_only=True, data_only=True)
-
-
-def _sheet_rows(sheet: Any) -> Rows:
-    sheet.reset_dimensions()  # Some writers state a wrong size.
-    for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
-        if any(cells := ["" if cell is None else str(cell).strip() for cell in row]):
-            yield number, cells

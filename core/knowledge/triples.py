@@ -51,7 +51,7 @@ class TripleFile:
             raise InputError(f"{path.name} is no table; part its columns with commas, semicolons, tabs or |")
         if len(self._table.names) < 3:
             raise InputError(f"{path.name} has two columns; a triple needs a head, a relation and a tail")
-        self._weight = None
+        self._weight: str | None = None
         if not self._table.has_header and not all(self._roles.names.values()):
             self._place_columns()
         for role in TRIPLE_ROLES:

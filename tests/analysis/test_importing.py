@@ -41,6 +41,7 @@ def read(tmp_path, sample):
         "id,label,predictions\nsample-01,E,E\nsample-02,C,A\n",
         "id,answer,response,correct\nsample-01,E,The answer is (E).,1\nsample-02,C,A) volcano,0\n",
         "id,label,gpt\nsample-01,4,E\nsample-02,2,A\n",
+        "id,answer,gpt_prediction\nsample-01,B,E\nsample-02,C,A\n",
         "item,letter\nsample-01,E\nsample-02,A\n",
         'id,output\nsample-01,"Hm, so,\nAnswer: E"\nsample-02,A\n',
         "".join(
@@ -76,7 +77,7 @@ def test_unknown_repeated_and_empty_rows_are_named(read):
         ("", "is empty"),
         ("sample-01,A\nsample-01,B\n", "line 2: the id sample-01 is repeated"),
         ("id,question_concept,answer\nsample-01,otter,E\nsample-02,umbrella,C\n", "'answer' is the gold"),
-        ("id,label,correct\nsample-01,E,1\nsample-02,C,0\n", "'label' is the gold"),
+        ("id,label,pred_correct\nsample-01,E,1\nsample-02,C,0\n", "'label' is the gold"),
         (lines({"id": "sample-01", "preds": [0.1, 0, 0, 0, 0.9]}), "holds lists"),
         ("id,first,second\nsample-01,A,B\n", "'first', 'second' could be the prediction"),
         ("id,pred,prediction\nsample-01,A,B\n", "'pred', 'prediction' could be the prediction"),

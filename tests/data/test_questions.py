@@ -30,6 +30,7 @@ HUGGING_FACE = {"id": "q1", "question": OTTER.text, "answerKey": "A"} | {
         json.dumps({name: {"0": value} for name, value in HUGGING_FACE.items()}),
         "id,question,choices,answer,label\nq1,\"Where, then, is an otter?\",\"['river', 'café']\",A,easy\n",
         'id,question,A,B,C,answer\nq1,"Where, then, is an otter?",river,café,,A\n',
+        'id,question,A,B,N,answer\nq1,"Where, then, is an otter?",river,café,12,A\n',
         "My questions\n\nID;Question;a;b;Answer\n;;;;\nq1;Where, then, is an otter?; river ;café;a\n",
         "answer\tid\tquestion\tChoice A\tChoice B\nRiver\tq1\tWhere, then, is an otter?\triver\tcafé\n",
     ],

@@ -43,6 +43,7 @@ def test_every_form_reads_the_same(tmp_path, text):
         ("a,IsA,b,1", "need the header"),
         ("<http://example.org/a> <http://example.org/b> <http://example.org/c> .\n", "N-Triples"),
         ('a,IsA,"b\nc,IsA,d\ne,IsA,f"\n', "line 1: a quote"),
+        ('a, IsA, "b\nc, IsA, d"\n', "line 1: a quote"),
         ("start,source,rel,end\na,b,IsA,c\n", "'start', 'source' could be the head"),
         ("isa\t\tb\t1.0\nisa\t\tc\t2.0\n", "no triples. Skipped 2 rows"),
         ("a,IsA,a\n", "no triples. Skipped 1 row"),
