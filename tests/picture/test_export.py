@@ -36,6 +36,7 @@ def test_json_loads_again_and_draws_without_the_model(hopscope, sample, tmp_path
     hopscope("export", "sample-01", "--output", tmp_path / "out.json")
     loaded = Explanation.from_json((tmp_path / "out.json").read_bytes())
     assert loaded == sample.explain("sample-01") and "otter" in loaded._repr_html_()
+    assert b"on the model-written sample" in export_explanation(loaded, "svg")
     assert "end it in" in hopscope("export", "sample-01", "--output", tmp_path / "out.docx", fails=True)
 
 
