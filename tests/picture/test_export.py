@@ -136,7 +136,7 @@ def test_a_tour_file_loads_again_and_replaces_nothing(sample, tmp_path):
     (tmp_path / "tour.json").write_bytes(tours.tour_json("mine", steps))
     tours.add_steps("mine", tours.read_tour(tmp_path / "tour.json").steps, must_be_new=True)
     with pytest.raises(InputError, match="exists"):
-        tours.add_steps("mine", steps, must_be_new=True)
+        tours.add_steps("mine", steps[1:], must_be_new=True)
     assert list(tours.tour_steps("mine").values()) == steps
 
 
