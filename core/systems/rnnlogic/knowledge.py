@@ -64,6 +64,11 @@ class Knowledge:
         stamps = {split: file_stamp(path) for split, path in self.files.items()}
         return digest(self.name, self.store.version if self.store else stamps, self.fields)
 
+    @property
+    def notices(self) -> list[str]:
+        """On the rows of a user's own files that were skipped."""
+        return [] if self.name else [notice for reading in self.splits.readings for notice in reading.notices]
+
     @lazy
     def graph(self) -> KnowledgeGraph:
         """What queries are grounded on: all of ConceptNet, and otherwise the training triples."""

@@ -31,7 +31,7 @@ def show_answers(system: RuleSystem, head: str, relation: str, is_sample: bool) 
         panels.known_answers(ranking),
         (
             tag("p", notice, class_="hs-notice spaced")
-            for notice in [*explanation.notices, ranking.caution]
+            for notice in [*system.knowledge.notices, *explanation.notices, ranking.caution]
             if notice
         ),
         handlers=handlers,
