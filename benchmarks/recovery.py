@@ -11,9 +11,10 @@ import numpy as np
 
 from hopscope.core.arrays import Array
 from hopscope.core.contract import NO_EDITS, Edits, Question, Triple
-from hopscope.core.explain.case import Additive, Case
+from hopscope.core.explain.case import Case
 from hopscope.core.knowledge.store import Store
 from hopscope.core.measures.statistics import Estimate, mcnemar, ratio_estimate
+from hopscope.core.models.additive import Additive
 from hopscope.core.runtime.files import digest
 from hopscope.core.runtime.progress import batches
 from hopscope.core.systems.comet.holdout import pair, question_pairs
