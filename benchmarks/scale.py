@@ -30,12 +30,12 @@ def tenfold(table: pa.Table) -> pa.Table:
 
 
 def queries(lab: Workspace, store: Store) -> None:
-    reasoners = [lab.system(model, "none").reasoner for model in MAIN_MODELS]
+    reasoners = [lab.system(model, "none").reasoner.on(store) for model in MAIN_MODELS]
 
     def graphs(questions: list[Question]) -> str:
         for reasoner in reasoners:
-            reasoner.graphs(questions, store)  # Parses, lemmas and the store's pages are then at hand.
-        seconds = [timed(lambda r=r: r.graphs(questions, store)) for r in reasoners]
+            reasoner.graphs(questions)  # Parses, lemmas and the store's pages are then at hand.
+        seconds = [timed(lambda r=r: r.graphs(questions)) for r in reasoners]
         return " and ".join(f"{1000 * s / len(questions):.1f} ms" for s in seconds)
 
     links = int(store.degrees(store.ids(["person"]))[0])
