@@ -9,6 +9,7 @@ from safetensors.numpy import load_file
 from hopscope.core import Edits, Explanation, InputError, Triple
 from hopscope.core.data.sources import SAMPLE
 from hopscope.core.export.files import export_explanation
+from hopscope.core.knowledge.triples import TripleFile
 from hopscope.core.runtime.cards import read_card
 from hopscope.core.systems.rnnlogic import knowledge, paths
 from hopscope.core.systems.rnnlogic.concepts import hold_out
@@ -47,7 +48,7 @@ def scores(system, edits=None):
 
 @pytest.mark.parametrize("edits", EDITS)
 def test_contributions_add_up_and_every_path_is_in_the_graph(family, edits):
-    facts, answers = {*read_any(FAMILY_FILE), *edits.add}, family.answers(*QUERY, edits)
+    facts, answers = {*read_any(TripleFile(FAMILY_FILE)), *edits.add}, family.answers(*QUERY, edits)
     assert len(answers) >= 2
     for answer in answers:
         assert sum(rule.contribution for rule in answer.rules) == pytest.approx(answer.score, abs=1e-9)
@@ -65,7 +66,7 @@ def test_contributions_add_up_and_every_path_is_in_the_graph(family, edits):
 
 def test_an_edit_ranks_as_the_edited_file_does(family, tmp_path):
     edits = Edits(["Dora,has_mother,Ada"], ["Nora,has_mother,Kira"], remove_nodes=["Jasper"])
-    left = [t for t in read_any(FAMILY_FILE) if t not in edits.remove and "Jasper" not in t]
+    left = [t for t in read_any(TripleFile(FAMILY_FILE)) if t not in edits.remove and "Jasper" not in t]
     (tmp_path / "edited.csv").write_text("\n".join(map(",".join, [*left, *edits.add])))
     assert scores(family, edits) == pytest.approx(scores(on_file(tmp_path / "edited.csv")))
     assert scores(family, edits) != pytest.approx(scores(family))
