@@ -26,7 +26,7 @@ def start(monkeypatch, tmp_path):
     monkeypatch.setattr(os, "environ", os.environ.copy())
     monkeypatch.setattr(sys, "argv", [])
     monkeypatch.setattr(config, "_main_script_path", None)
-    monkeypatch.setattr(serve, "import_ahead", lambda: None)
+    monkeypatch.setattr(serve, "import_ahead", lambda imports: None)
     monkeypatch.setattr(serve, "_check_address", lambda *address: None)
     monkeypatch.setattr(bootstrap, "run", lambda *arguments, **options: None)
     for name in ("get_internal_ip", "get_external_ip"):
