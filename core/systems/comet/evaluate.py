@@ -12,7 +12,7 @@ from hopscope.core.systems.comet.facts import NONE, Fact
 from hopscope.core.systems.comet.novelty import Seen
 
 if TYPE_CHECKING:
-    from hopscope.core.systems.comet.model import Comet
+    from hopscope.core.systems.comet.cached_model import Comet
 
 _SMOOTHING = 0.1
 

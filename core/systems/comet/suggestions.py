@@ -23,7 +23,7 @@ from hopscope.core.systems.comet.novelty import Seen
 
 if TYPE_CHECKING:
     from hopscope.core.models.tools import Tools
-    from hopscope.core.systems.comet.model import Comet
+    from hopscope.core.systems.comet.cached_model import Comet
 
 SUBJECTS = 3
 RELATIONS = (

@@ -19,12 +19,12 @@ from hopscope.core.contract.question import MAX_CHOICE_LENGTH
 from hopscope.core.models.tools import Tools
 from hopscope.core.runtime.cards import checked_digest
 from hopscope.core.runtime.files import CHECKPOINTS
+from hopscope.core.systems.comet.cached_model import Comet
 from hopscope.core.systems.comet.completions import FIVE_BEAMS, Completion, Decoding, Prompt
 from hopscope.core.systems.comet.data import BASE_OF, BASES, CONCEPTNET, Base
 from hopscope.core.systems.comet.evaluate import Evaluation, evaluate_comet
 from hopscope.core.systems.comet.facts import Fact, checked_phrase, shown
 from hopscope.core.systems.comet.growth import Growth, grow_graph, statement
-from hopscope.core.systems.comet.model import Comet
 from hopscope.core.systems.comet.suggestions import Suggester, Suggestion, missing_from
 
 THE_REST = "anything else"

@@ -16,11 +16,11 @@ from hopscope.core.data.sources import DataFolder
 from hopscope.core.data.splits import training_split
 from hopscope.core.runtime.adapters import save_trained, training_type
 from hopscope.core.runtime.fit import fit, join_processes, leave_unless_main
+from hopscope.core.systems.comet.cached_model import KIND
 from hopscope.core.systems.comet.data import CONCEPTNET, Base
 from hopscope.core.systems.comet.facts import Fact, read_split
 from hopscope.core.systems.comet.holdout import without_pairs
 from hopscope.core.systems.comet.inputs import ROW_WIDTH, Example, Row, pack
-from hopscope.core.systems.comet.model import KIND
 from hopscope.core.systems.comet.network import CometNetwork
 from hopscope.core.systems.comet.novelty import Seen
 from hopscope.core.systems.comet.settings import CometSettings

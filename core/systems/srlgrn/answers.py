@@ -9,10 +9,10 @@ import numpy as np
 
 from hopscope.core.contract.errors import InputError
 from hopscope.core.measures.statistics import Estimate, mean_estimate
+from hopscope.core.systems.srlgrn.cached_model import Chosen, Outcome, Reader, Request
 from hopscope.core.systems.srlgrn.data import HASH_LENGTH, id_hash
 from hopscope.core.systems.srlgrn.metrics import Fact, score
 from hopscope.core.systems.srlgrn.problems import Problem
-from hopscope.core.systems.srlgrn.reader import Chosen, Outcome, Reader, Request
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from math import log
 
+from hopscope.core.systems.srlgrn.cached_model import Chosen, Outcome, Reader, Request
 from hopscope.core.systems.srlgrn.inputs import find_answer
 from hopscope.core.systems.srlgrn.network import ANSWER_TYPES
-from hopscope.core.systems.srlgrn.reader import Chosen, Outcome, Reader, Request
 from hopscope.core.systems.srlgrn.spans import CANDIDATES, holds_the_other
 
 _LIKELY = log(0.01)

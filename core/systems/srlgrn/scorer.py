@@ -26,10 +26,10 @@ from hopscope.core.contract import (
 from hopscope.core.contract.graph import QUESTION_TRIPLE
 from hopscope.core.runtime.code_version import code_version
 from hopscope.core.runtime.files import digest
+from hopscope.core.systems.srlgrn.cached_model import Chosen, Reader, Request
 from hopscope.core.systems.srlgrn.graph import QUESTION, TITLE, Line, link, with_titles
 from hopscope.core.systems.srlgrn.inputs import find_answer
 from hopscope.core.systems.srlgrn.problems import Problem
-from hopscope.core.systems.srlgrn.reader import Chosen, Reader, Request
 from hopscope.core.systems.srlgrn.spec import NO_GRAPH, SPEC
 
 

@@ -13,11 +13,11 @@ from hopscope.core.models.tools import Tools
 from hopscope.core.runtime.cards import checked_digest
 from hopscope.core.runtime.files import CHECKPOINTS
 from hopscope.core.systems.srlgrn.answers import Answer, Evaluation, answer_all, as_answer, evaluate_reader
+from hopscope.core.systems.srlgrn.cached_model import Reader
 from hopscope.core.systems.srlgrn.choices import choose_answers
 from hopscope.core.systems.srlgrn.features import Preparer
 from hopscope.core.systems.srlgrn.metrics import normalise
 from hopscope.core.systems.srlgrn.problems import Problem
-from hopscope.core.systems.srlgrn.reader import Reader
 from hopscope.core.systems.srlgrn.relevance import Relevance
 from hopscope.core.systems.srlgrn.scorer import SRLGRN, kept_request
 from hopscope.core.systems.srlgrn.spec import NO_GRAPH

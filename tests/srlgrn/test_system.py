@@ -9,8 +9,8 @@ from hopscope.core import Edits, Explanation, InputError, Problem
 from hopscope.core.contract import Paragraph
 from hopscope.core.explain.verdict import verdict
 from hopscope.core.runtime.hub import HubModel
+from hopscope.core.systems.srlgrn import cached_model as reader
 from hopscope.core.systems.srlgrn import data as hotpot
-from hopscope.core.systems.srlgrn import reader
 from hopscope.core.systems.srlgrn import train as training
 from hopscope.core.systems.srlgrn.problems import read_problems, split_paragraphs, write_paragraphs
 from hopscope.core.systems.srlgrn.relevance import Relevance
