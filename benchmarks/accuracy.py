@@ -10,7 +10,7 @@ from smatch_score import smatch_f1
 from soundness import soundness
 
 from hopscope.core import Workspace
-from hopscope.core.amr.corpora import TEST_SETS, TRAINING_WEIGHTS, read_corpus
+from hopscope.core.amr.corpora import TRAINING_WEIGHTS, read_corpus
 from hopscope.core.analysis.comparison import compare
 from hopscope.core.analysis.runs import Run, evaluate, text_alone
 from hopscope.core.data.json_stream import json_records
@@ -20,6 +20,12 @@ from hopscope.core.models.checkpoints import load_model
 from hopscope.core.models.network_reasoner import NetworkReasoner
 from hopscope.core.models.reasoner import CONTROLS
 from hopscope.core.models.registry import resolve
+
+TEST_SETS = {
+    "qald9-test": ["qald9-test"],
+    "little-prince-test": ["little-prince-test"],
+    "questions-test": ["questions-events-test", "questions-places-test"],
+}
 
 
 def accuracy(run: Run) -> str:

@@ -29,11 +29,6 @@ TRAINING_WEIGHTS = {
     "bamboo-sick-train": 0.3,
     "bamboo-sick-test": 0.15,
 }
-TEST_SETS = {
-    "qald9-test": ["qald9-test"],
-    "little-prince-test": ["little-prince-test"],
-    "questions-test": ["questions-events-test", "questions-places-test"],
-}
 
 
 def read_corpus(name: str, data_folder: Path) -> list[penman.Tree]:

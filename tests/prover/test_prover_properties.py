@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from stand_ins import write_roberta
 
 from hopscope.core.systems.prover.decoder import decode
+from hopscope.core.systems.prover.evaluate import score
 from hopscope.core.systems.prover.generator import generate_problem, generate_sentence
 from hopscope.core.systems.prover.heads import Encoding, Heads
 from hopscope.core.systems.prover.logic import NAF, Proof
-from hopscope.core.systems.prover.metrics import score
 from hopscope.core.systems.prover.network import Network, load_network
 from hopscope.core.systems.prover.problems import Problem, Query
 from hopscope.core.systems.prover.settings import Settings

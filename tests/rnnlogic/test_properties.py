@@ -7,10 +7,9 @@ import torch
 from scipy.optimize import approx_fprime
 
 from hopscope.core import Triple
-from hopscope.core.systems.rnnlogic.evaluate import evaluate_rules
+from hopscope.core.systems.rnnlogic.evaluate import evaluate_rules, expected_measures, place
 from hopscope.core.systems.rnnlogic.generator import Generator
 from hopscope.core.systems.rnnlogic.graph import KnowledgeGraph, both_ways
-from hopscope.core.systems.rnnlogic.metrics import expected_measures, place
 from hopscope.core.systems.rnnlogic.miner import Miner
 from hopscope.core.systems.rnnlogic.path_counts import Trie, count_paths, grounded, hiding, in_order
 from hopscope.core.systems.rnnlogic.paths import PathTable

@@ -11,12 +11,12 @@ from hopscope.core.contract import Paragraph
 from hopscope.core.roles.frames import Frame, Span, find_words
 from hopscope.core.systems.srlgrn.cached_model import Request, read
 from hopscope.core.systems.srlgrn.chain import ChainSelector
+from hopscope.core.systems.srlgrn.evaluate import score
 from hopscope.core.systems.srlgrn.graph import QUESTION, Line, link, with_titles
 from hopscope.core.systems.srlgrn.inputs import Passage, fitting_sentences
-from hopscope.core.systems.srlgrn.metrics import score
 from hopscope.core.systems.srlgrn.names import mentions, words_in
-from hopscope.core.systems.srlgrn.network import ReaderSettings
 from hopscope.core.systems.srlgrn.selector import Cues, Selector
+from hopscope.core.systems.srlgrn.settings import ReaderSettings
 
 WORDS = [
     "Titan",

@@ -3,15 +3,36 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from hopscope.core.runtime.progress import batches
-from hopscope.core.systems.prover.metrics import Score, score
+from hopscope.core.systems.prover.logic import Proof
 from hopscope.core.systems.prover.network import Network
-from hopscope.core.systems.prover.problems import Problem
+from hopscope.core.systems.prover.problems import Problem, Query
 from hopscope.core.systems.prover.settings import ROUNDS
 
 DEEPEST = 5
 """The few failures that go deeper are counted with it."""
+
+
+class Score(NamedTuple):
+    answer: bool
+    nodes: bool
+    edges: bool
+    proof: bool
+    full: bool
+
+
+def score(answer: bool, proof: Proof, gold: Query) -> Score:
+    """The paper's five measures. Each asks for an exact match with some gold proof.
+
+    >>> gold = Proof(frozenset({0, 1}), frozenset({(0, 1)}))
+    >>> score(True, Proof(gold.nodes), Query("Bob is red.", True, (gold,)))
+    Score(answer=True, nodes=True, edges=False, proof=False, full=False)
+    """
+    is_right, is_proved = answer == gold.answer, proof in gold.proofs
+    nodes, edges = (any(part == one[place] for one in gold.proofs) for place, part in enumerate(proof))
+    return Score(is_right, nodes, edges, is_proved, is_right and is_proved)
 
 
 def evaluate_network(network: Network, problems: Sequence[Problem]) -> dict[str, dict[str, float]]:

@@ -7,5 +7,5 @@ SPEC = Spec(
     method="prover",
     stage="proof",
     weights="proving",
-    downloads={"ruletaker": "download:DOWNLOADS"},
+    downloads={"ruletaker": "data:DOWNLOADS"},
 )

@@ -1,18 +1,11 @@
-"""The reader's answer in plain terms, and its scores on questions with known answers."""
+"""The reader's answer in plain terms."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import exp
-from textwrap import wrap
 
-import numpy as np
-
-from hopscope.core.contract.errors import InputError
-from hopscope.core.measures.statistics import Estimate, mean_estimate
 from hopscope.core.systems.srlgrn.cached_model import Chosen, Outcome, Reader, Request
-from hopscope.core.systems.srlgrn.data import HASH_LENGTH, id_hash
-from hopscope.core.systems.srlgrn.metrics import Fact, score
-from hopscope.core.systems.srlgrn.problems import Problem
+from hopscope.core.systems.srlgrn.problems import Fact, Problem
 
 
 @dataclass(frozen=True)
@@ -52,31 +45,3 @@ def answer_all(reader: Reader, problems: Sequence[Problem]) -> list[Answer]:
     choices = reader.choose(problems)
     requests = [Request(chosen.question, chosen.sentences) for chosen in choices]
     return list(map(as_answer, problems, choices, requests, reader.run(requests)))
-
-
-@dataclass
-class Evaluation:
-    answers: dict[str, Answer]
-    scores: dict[str, dict[str, float]]
-    """By question, the official measures and whether the gold paragraphs were the ones chosen."""
-    skipped: int
-    """The questions left out because the checkpoint was trained on them."""
-
-    @property
-    def means(self) -> dict[str, Estimate]:
-        rows = list(self.scores.values())
-        return {name: mean_estimate(np.array([row[name] for row in rows])) for name in rows[0]}
-
-
-def evaluate_reader(reader: Reader, problems: Sequence[Problem]) -> Evaluation:
-    seen = set(wrap(reader.trained_on, HASH_LENGTH))
-    unseen = [problem for problem in problems if id_hash(problem) not in seen]
-    if not unseen:
-        raise InputError("the model was trained on all of these questions")
-    if unknown := [problem.id for problem in unseen if problem.answer is None]:
-        raise InputError(f"the question {unknown[0]} has no answer to score against")
-    answers, scores = answer_all(reader, unseen), {}
-    for problem, found in zip(unseen, answers, strict=True):
-        scores[problem.id] = score(found.answer, set(found.facts), problem.answer or "", problem.support)
-        scores[problem.id]["paragraphs_em"] = float(set(found.paragraphs) == {t for t, _ in problem.support})
-    return Evaluation(dict(zip(scores, answers, strict=True)), scores, len(problems) - len(unseen))

@@ -20,10 +20,11 @@ from hopscope.core.systems.srlgrn.chain import Chain
 from hopscope.core.systems.srlgrn.features import Preparer, fitted_lines
 from hopscope.core.systems.srlgrn.graph import Line
 from hopscope.core.systems.srlgrn.inputs import Passage
-from hopscope.core.systems.srlgrn.network import ENCODER, ReaderNetwork, ReaderSettings, pretrained_reader
+from hopscope.core.systems.srlgrn.network import ENCODER, ReaderNetwork, pretrained_reader
 from hopscope.core.systems.srlgrn.problems import Problem
 from hopscope.core.systems.srlgrn.relevance import RANKER
 from hopscope.core.systems.srlgrn.selector import Selection
+from hopscope.core.systems.srlgrn.settings import ReaderSettings
 from hopscope.core.systems.srlgrn.spans import Answers
 
 HUB_MODELS = (ENCODER, RANKER, MINILM)

@@ -17,11 +17,13 @@ from hopscope.core.contract.errors import InputError
 from hopscope.core.data.sources import choose_data
 from hopscope.core.data.text_files import read_text
 from hopscope.core.measures.statistics import rate_text
+from hopscope.core.runtime.settings import read_settings
 from hopscope.core.systems.srlgrn import data as hotpot
 from hopscope.core.systems.srlgrn.problems import Problem, read_problems
+from hopscope.core.systems.srlgrn.settings import ReaderSettings
 
 if TYPE_CHECKING:
-    from hopscope.core.systems.srlgrn.answers import Evaluation
+    from hopscope.core.systems.srlgrn.evaluate import Evaluation
     from hopscope.core.systems.srlgrn.system import ReadingSystem
     from hopscope.core.workspace import Workspace
 
@@ -125,9 +127,8 @@ def faithfulness(options: Namespace) -> Result:
 
 
 def train(options: Namespace, changes: dict[str, Any], output: Path, state_for: StateFor) -> Result:
-    from hopscope.core.runtime.settings import read_settings
+
     from hopscope.core.systems.srlgrn.features import Preparer
-    from hopscope.core.systems.srlgrn.network import ReaderSettings
     from hopscope.core.systems.srlgrn.relevance import Relevance
     from hopscope.core.systems.srlgrn.train import train_srlgrn
 

@@ -7,11 +7,13 @@
 """
 
 import re
+import string
 from itertools import dropwhile, groupby
 
 from hopscope.core.language.words import STOP_WORDS
 
 _WORD = re.compile(r"[^\W_]+")
+_PUNCTUATION = str.maketrans("", "", string.punctuation)
 _WORD_OR_MARK = re.compile(r"[^\W_]+|[,;:()\"“”?]")
 
 
@@ -42,3 +44,12 @@ def names_in(text: str) -> set[str]:
 def mentions(text: str, wanted: str) -> bool:
     """Both are lower-case words with single spaces."""
     return bool(wanted) and f" {wanted} " in f" {text} "
+
+
+def normalise(answer: str) -> str:
+    """As HotpotQA compares answers.
+
+    >>> normalise("The Cat.")
+    'cat'
+    """
+    return " ".join(re.sub(r"\b(a|an|the)\b", " ", answer.lower().translate(_PUNCTUATION)).split())

@@ -1,7 +1,6 @@
 """The reader: an encoder, two graph convolutions, and heads for facts, answer type and span."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +9,6 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from hopscope.core.arrays import Array
-from hopscope.core.contract.errors import InputError
 from hopscope.core.models.layers import mlp
 from hopscope.core.runtime.adapters import WITHOUT_DROPOUT, with_lora
 from hopscope.core.runtime.hub import HubModel
@@ -18,26 +16,13 @@ from hopscope.core.systems.srlgrn.chain import ChainSelector
 from hopscope.core.systems.srlgrn.graph import QUESTION, TITLE
 from hopscope.core.systems.srlgrn.inputs import Passage
 from hopscope.core.systems.srlgrn.selector import Selector
+from hopscope.core.systems.srlgrn.settings import ReaderSettings
 
 ENCODER = HubModel("deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf", 327_500_000)
 ANSWER_TYPES = ("span", "yes", "no")
 ROLES = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4", "ARGM-TMP", "ARGM-LOC", "ARGM-MNR", "ARGM-ADJ", "TITLE")
 WIDTH, _RANK, _BARRED = 96, 8, -1e4
 _LINK_KINDS = 5
-
-
-@dataclass(frozen=True)
-class ReaderSettings:
-    graph: bool = True
-    """False trains the ablation: the same reader with no role graph."""
-    epochs: int = 3
-    batch_size: int = 6
-    learning_rate: float = 1e-3
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        if not (min(self.epochs, self.batch_size, self.learning_rate) > 0 and 0 <= self.seed < 2**31):
-            raise InputError("epochs, batch_size and learning_rate must be above 0, and the seed 0 or more")
 
 
 class Output(NamedTuple):

@@ -19,8 +19,9 @@ from hopscope.core.contract.question import check_question_text, tidy
 from hopscope.core.data.json_stream import json_records
 from hopscope.core.data.text_files import Record, at_line, first_field
 from hopscope.core.language.sentences import split_sentences
-from hopscope.core.systems.srlgrn.metrics import Fact
 
+Fact = tuple[str, int]
+"""A paragraph's title, and a sentence's place in it from 0."""
 MAX_PARAGRAPHS, MAX_CHARACTERS, MAX_TITLE_WORDS = 30, 40_000, 12
 _ENDS_A_SENTENCE = re.compile(r"[.?!,;][\"'”’)]*$")
 _BULLET = re.compile(r"^[ \t]*(?:[-*•]|\d\d?[.)])[ \t]+", re.MULTILINE)

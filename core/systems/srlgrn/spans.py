@@ -5,8 +5,7 @@ import numpy as np
 from hopscope.core.arrays import Array
 from hopscope.core.contract.question import MAX_CHOICE_LENGTH
 from hopscope.core.systems.srlgrn.inputs import Passage
-from hopscope.core.systems.srlgrn.metrics import normalise
-from hopscope.core.systems.srlgrn.names import mentions
+from hopscope.core.systems.srlgrn.names import mentions, normalise
 from hopscope.core.systems.srlgrn.network import ANSWER_TYPES
 
 MAX_ANSWER_TOKENS, CANDIDATES = 30, 4

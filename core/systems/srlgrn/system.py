@@ -12,11 +12,12 @@ from hopscope.core.explain.verdict import percent
 from hopscope.core.models.tools import Tools
 from hopscope.core.runtime.cards import checked_digest
 from hopscope.core.runtime.files import CHECKPOINTS
-from hopscope.core.systems.srlgrn.answers import Answer, Evaluation, answer_all, as_answer, evaluate_reader
+from hopscope.core.systems.srlgrn.answers import Answer, answer_all, as_answer
 from hopscope.core.systems.srlgrn.cached_model import Reader
 from hopscope.core.systems.srlgrn.choices import choose_answers
+from hopscope.core.systems.srlgrn.evaluate import Evaluation, evaluate_reader
 from hopscope.core.systems.srlgrn.features import Preparer
-from hopscope.core.systems.srlgrn.metrics import normalise
+from hopscope.core.systems.srlgrn.names import normalise
 from hopscope.core.systems.srlgrn.problems import Problem
 from hopscope.core.systems.srlgrn.relevance import Relevance
 from hopscope.core.systems.srlgrn.scorer import SRLGRN, kept_request

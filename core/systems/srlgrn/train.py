@@ -16,15 +16,10 @@ from hopscope.core.runtime.fit import fit, join_processes, leave_unless_main
 from hopscope.core.systems.srlgrn.data import id_hash
 from hopscope.core.systems.srlgrn.features import Preparer, fitted_lines
 from hopscope.core.systems.srlgrn.inputs import Passage
-from hopscope.core.systems.srlgrn.network import (
-    ANSWER_TYPES,
-    Output,
-    ReaderNetwork,
-    ReaderSettings,
-    pretrained_reader,
-)
+from hopscope.core.systems.srlgrn.network import ANSWER_TYPES, Output, ReaderNetwork, pretrained_reader
 from hopscope.core.systems.srlgrn.problems import Problem
 from hopscope.core.systems.srlgrn.selector import Cues, Selector
+from hopscope.core.systems.srlgrn.settings import ReaderSettings
 
 SELECTOR_EPOCHS, SELECTOR_BATCH, SELECTOR_RATE = 30, 64, 5e-3
 FACT_WEIGHT = 1.0
