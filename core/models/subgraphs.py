@@ -16,7 +16,7 @@ QUESTION, ANSWER, OTHER = range(3)
 
 
 @dataclass
-class Reading:
+class SubgraphInputs:
     features: Features
     relations: Array
     group_count: int
@@ -34,7 +34,7 @@ class Reading:
         return 4e-7 * int(self.matters.sum())
 
 
-def read_subgraphs(graph: Graph, features: Features, hop_count: int, schema: Schema) -> Reading:
+def read_subgraphs(graph: Graph, features: Features, hop_count: int, schema: Schema) -> SubgraphInputs:
     starts, ends = features.starts, features.ends
     is_answer = features.against[:, :, 1] > 0
     held = np.array([[edge.serves(label) for edge in graph.edges] for label in graph.concepts], bool)
@@ -44,7 +44,7 @@ def read_subgraphs(graph: Graph, features: Features, hop_count: int, schema: Sch
         choice, edge = matters.nonzero()
         near[choice, starts[edge]] = near[choice, ends[edge]] = True
     vectors = features.vectors.astype(np.float32)
-    return Reading(
+    return SubgraphInputs(
         features,
         relations=np.array([schema.directed_groups[edge.triple.relation] for edge in graph.edges], np.int64),
         group_count=len(schema.groups),

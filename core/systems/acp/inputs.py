@@ -16,7 +16,7 @@ DEPTHS = MAX_PATH_EDGES + 2
 
 
 @dataclass
-class Reading:
+class ACPInputs:
     features: Features
     labels: Array
     label_count: int
@@ -26,13 +26,13 @@ class Reading:
     """Of the search for its shortest paths."""
 
 
-def read_graph(graph: Graph, features: Features, known: Labels) -> Reading:
+def read_graph(graph: Graph, features: Features, known: Labels) -> ACPInputs:
     nodes = [graph.nodes[node_id] for node_id in features.node_ids]
     kinds = [[n.kind == "amr", n.kind == "frame", n.id.startswith("amr-unknown"), n.anchor] for n in nodes]
     labels = [known.id(edge.triple.relation) for edge in graph.edges]
     steps = search_steps(features.starts, features.ends, len(nodes))
     check_steps(steps)
-    return Reading(features, np.array(labels, np.int64), known.count, np.array(kinds, np.float32), steps)
+    return ACPInputs(features, np.array(labels, np.int64), known.count, np.array(kinds, np.float32), steps)
 
 
 def _padded(arrays: Sequence[Array], offsets: tuple[int, ...] = (0,)) -> Array:

@@ -17,7 +17,7 @@ from hopscope.core.models.layers import Narrow, Statement, mlp
 from hopscope.core.runtime.kernels import sum_by
 from hopscope.core.systems.acp.attention import heat_maps, trace
 from hopscope.core.systems.acp.graph import AnchorRule, add_context, add_link, expand_amr
-from hopscope.core.systems.acp.inputs import DEPTHS, KIND_FEATURES, Batch, Reading, read_graph
+from hopscope.core.systems.acp.inputs import DEPTHS, KIND_FEATURES, ACPInputs, Batch, read_graph
 from hopscope.core.systems.acp.paths import Labels, PathEncoder
 from hopscope.core.systems.acp.transformer import RelationLayer
 
@@ -97,7 +97,7 @@ class ACP(GraphModel):
     def add(self, graph: Graph, triple: Triple) -> None:
         add_link(graph, triple, self.settings.anchors)
 
-    def read(self, graph: Graph, features: Features) -> Reading:
+    def read(self, graph: Graph, features: Features) -> ACPInputs:
         return read_graph(graph, features, self.labels)
 
     def forward(self, variants: Sequence[Variant]) -> list[Tensor]:
@@ -105,7 +105,7 @@ class ACP(GraphModel):
         return [row[:count] for row, count in zip(self.run(batch).logits, batch.choice_counts, strict=True)]
 
     def cost(self, variant: Variant) -> float:
-        reading: Reading = variant.reading
+        reading: ACPInputs = variant.reading
         return 2.5e-8 * reading.steps + 6.5e-7 * len(reading.kinds) ** 2
 
     def trace(self, graph: Graph, variant: Variant) -> Trace:

@@ -6,7 +6,7 @@ import numpy as np
 
 from hopscope.core.arrays import Array
 from hopscope.core.contract import Graph, HeatMap, Trace, Triple, Walk
-from hopscope.core.systems.evidence.inputs import Batch, Reading
+from hopscope.core.systems.evidence.inputs import Batch, EvidenceInputs
 from hopscope.core.systems.evidence.retrieval import find_paths
 
 LISTED_WALKS = 8
@@ -25,7 +25,7 @@ def trace(graph: Graph, batch: Batch, alphas: Array) -> Trace:
     return Trace(attention, walks)
 
 
-def heat_maps(graph: Graph, reading: Reading, batch: Batch, alphas: Array) -> list[HeatMap]:
+def heat_maps(graph: Graph, reading: EvidenceInputs, batch: Batch, alphas: Array) -> list[HeatMap]:
     choices = batch.item_units[batch.node_items].tolist()
     edges = [graph.edges[index] for index in batch.item_edges[batch.node_items]]
 

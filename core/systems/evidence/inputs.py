@@ -26,7 +26,7 @@ ITEM_FEATURES = MATCH_FEATURES + 2 * _END_FEATURES + 7
 
 
 @dataclass
-class Reading:
+class EvidenceInputs:
     features: Features
     item_edges: Array
     item_choices: Array
@@ -101,7 +101,7 @@ def read_evidence(
     vectors: Mapping[str, Array],
     corpus: Corpus,
     schema: Schema,
-) -> Reading:
+) -> EvidenceInputs:
     match = _Matcher(question, graph, features, vectors, corpus)
     items: list[tuple[int, int, int, int]] = []
     nodes: list[tuple[int, int]] = []
@@ -124,7 +124,7 @@ def read_evidence(
         items += [(i, choice, by_rank.index(i), kind) for i, (kind, _) in zip(order, described, strict=True)]
     item_edges, item_choices, item_ranks, item_kinds = np.array(items, np.int64).reshape(-1, 4).T
     node_items, node_roles = np.array(nodes, np.int64).reshape(-1, 2).T
-    return Reading(
+    return EvidenceInputs(
         features,
         item_edges,
         item_choices,
@@ -170,7 +170,7 @@ class Batch:
     """What is left of each variant's evidence. A *unit* is one choice of one variant."""
 
     def __init__(self, variants: Sequence[Variant], is_sorted: bool) -> None:
-        readings: list[Reading] = [variant.reading for variant in variants]
+        readings: list[EvidenceInputs] = [variant.reading for variant in variants]
         self.choice_counts = [len(reading.features.choices) for reading in readings]
         self.unit_count = sum(self.choice_counts)
 

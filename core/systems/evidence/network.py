@@ -23,7 +23,7 @@ from hopscope.core.systems.evidence.inputs import (
     ITEM_FEATURES,
     MATCH_FEATURES,
     Batch,
-    Reading,
+    EvidenceInputs,
     read_evidence,
     texts_to_embed,
 )
@@ -154,7 +154,7 @@ class EvidenceGraph(GraphModel):
 
     def read_all(
         self, questions: Sequence[Question], graphs: Sequence[Graph], store: Store, tools: Tools
-    ) -> list[Reading]:
+    ) -> list[EvidenceInputs]:
         for graph in graphs:
             arrange(graph, self.settings.link_words, self.settings.sorting)
         links = [[link(g, label, self.settings.link_words) for label in g.concepts] for g in graphs]

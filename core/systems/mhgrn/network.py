@@ -14,7 +14,7 @@ from hopscope.core.knowledge.subgraph import DEFAULT_NODE_CAP, choice_subgraphs
 from hopscope.core.models.base import GraphModel, Settings
 from hopscope.core.models.features import CHOICE_FEATURES, OWN_FEATURES, Features
 from hopscope.core.models.layers import Narrow, Statement, mlp
-from hopscope.core.models.subgraphs import ANSWER, Batch, Reading, read_subgraphs
+from hopscope.core.models.subgraphs import ANSWER, Batch, SubgraphInputs, read_subgraphs
 from hopscope.core.models.walks import Walks, plan_hops
 from hopscope.core.runtime.kernels import sum_by
 from hopscope.core.systems.mhgrn.attention import Pass, heat_maps, trace
@@ -76,7 +76,7 @@ class MHGRN(GraphModel):
     def build(self, question: Question, store: Store, amr: str) -> Graph:
         return choice_subgraphs(question, store, self.settings.node_cap)
 
-    def read(self, graph: Graph, features: Features) -> Reading:
+    def read(self, graph: Graph, features: Features) -> SubgraphInputs:
         return read_subgraphs(graph, features, self.settings.hops, self.settings.schema)
 
     def forward(self, variants: Sequence[Variant]) -> list[Tensor]:

@@ -1,6 +1,6 @@
 """A sentence's words, and which of them say what. The generator writes these; the reader predicts them.
 
->>> Reading(("bob", "is", "not", "red"), (Clause(3, False, True, (0,), (3,)),)).meaning.claim
+>>> TaggedSentence(("bob", "is", "not", "red"), (Clause(3, False, True, (0,), (3,)),)).meaning.claim
 Literal(subject='bob', predicate='red', negated=True)
 """
 
@@ -20,7 +20,7 @@ class Clause(NamedTuple):
     predicate: tuple[int, ...]
 
 
-class Reading(NamedTuple):
+class TaggedSentence(NamedTuple):
     words: tuple[str, ...]
     clauses: tuple[Clause, ...]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hopscope.core.language.words import ARTICLES
 from hopscope.core.systems.prover import lexicon
 from hopscope.core.systems.prover.cast import Cast
-from hopscope.core.systems.prover.clauses import Clause, Reading
+from hopscope.core.systems.prover.clauses import Clause, TaggedSentence
 from hopscope.core.systems.prover.logic import ANYONE, Literal, Meaning
 from hopscope.core.systems.prover.tokens import with_s
 
@@ -285,7 +285,7 @@ class _Writer:
             self.series(conclusions, False, is_plural)
 
 
-def write(meaning: Meaning, cast: Cast, may_ask: bool = False) -> Reading:
+def write(meaning: Meaning, cast: Cast, may_ask: bool = False) -> TaggedSentence:
     writer, claim = _Writer(cast), meaning.claim
     if may_ask and claim and claim.subject and writer.kind(claim) != "fixed" and writer.chance(0.15):
         writer.question(claim)
@@ -295,4 +295,4 @@ def write(meaning: Meaning, cast: Cast, may_ask: bool = False) -> Reading:
         writer.general(meaning)
     else:
         writer.conditional(meaning)
-    return Reading(tuple(writer.words), tuple(sorted(writer.clauses)))
+    return TaggedSentence(tuple(writer.words), tuple(sorted(writer.clauses)))

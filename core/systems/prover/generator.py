@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from hopscope.core.systems.prover.cast import Cast
-from hopscope.core.systems.prover.clauses import Reading
+from hopscope.core.systems.prover.clauses import TaggedSentence
 from hopscope.core.systems.prover.closure import Closure
 from hopscope.core.systems.prover.english import write
 from hopscope.core.systems.prover.logic import ANYONE, Literal, Meaning
@@ -15,7 +15,7 @@ QUERIES = 12
 DEEPEST = 9
 
 
-def generate_sentence(draw: random.Random, other_words: Sequence[str] = ()) -> Reading:
+def generate_sentence(draw: random.Random, other_words: Sequence[str] = ()) -> TaggedSentence:
     """One fact, rule or statement, for the reader to learn from."""
     cast = Cast(draw, other_words)
     named = [cast.subject(), cast.subject()]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from hopscope.core.contract.errors import InputError
 from hopscope.core.data.text_files import read_text
 from hopscope.core.systems.prover import lexicon
-from hopscope.core.systems.prover.clauses import Clause, Reading
+from hopscope.core.systems.prover.clauses import Clause, TaggedSentence
 from hopscope.core.systems.prover.tokens import stem, tokenise
 
 _ATTRIBUTE = re.compile(r'\("(\w+)" "is" "(\w+)" "\+"\)')
@@ -36,7 +36,7 @@ def read_paraphrases(path: Path) -> Iterator[Paraphrase]:
             yield Paraphrase(re.sub(r"\D", "", cells[0]), cells[2], cells[4], cells[6].split(), cells[7])
 
 
-def labelled(path: Path) -> list[Reading]:
+def labelled(path: Path) -> list[TaggedSentence]:
     """Each wording once. One that does not spell out all of its names and attributes is left out."""
     readings = []
     for paraphrase in {one.template: one for one in read_paraphrases(path)}.values():
@@ -49,18 +49,18 @@ def labelled(path: Path) -> list[Reading]:
             anchor, name = words.index(attribute), () if conditions else (words.index(subject),)
             clauses[anchor] = Clause(anchor, place < conditions, False, name, (anchor,))
         if stated and len(clauses) == len(stated):
-            readings.append(Reading(tuple(words), tuple(sorted(clauses.values()))))
+            readings.append(TaggedSentence(tuple(words), tuple(sorted(clauses.values()))))
     return readings
 
 
-def vocabulary(paraphrases: Sequence[Reading]) -> list[str]:
+def vocabulary(paraphrases: Sequence[TaggedSentence]) -> list[str]:
     """The generator's words, and those common in the paraphrases."""
     counts = Counter(word for reading in paraphrases for word in set(reading.words))
     common = sorted(word for word, count in counts.items() if count >= COMMON)
     return sorted({stem(word): word for word in (*common, *_KNOWN)}.values())
 
 
-def recast(reading: Reading, draw: random.Random) -> Reading:
+def recast(reading: TaggedSentence, draw: random.Random) -> TaggedSentence:
     """The same wording about other names and attributes, with a few of its other words unknown."""
     words = [w if w in lexicon.FUNCTION_WORDS or draw.random() < 0.93 else "unheard" for w in reading.words]
     others = draw.choice([[], lexicon.ADJECTIVES, [*lexicon.ADJECTIVES[::4], *["unheard"] * 30]])

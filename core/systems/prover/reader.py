@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from hopscope.core.systems.prover.clauses import Clause, Reading
+from hopscope.core.systems.prover.clauses import Clause, TaggedSentence
 from hopscope.core.systems.prover.tokens import ENDINGS, ending, stem, tokenise
 
 _ROLES = [(False, False), (False, True), (True, False), (True, True)]
@@ -53,7 +53,7 @@ class Reader(nn.Module):
         scores: Tensor = self.parts(pairs + self.distances(offsets.clamp(-_REACH, _REACH) + _REACH))
         return scores
 
-    def loss(self, readings: Sequence[Reading]) -> Tensor:
+    def loss(self, readings: Sequence[TaggedSentence]) -> Tensor:
         total = self.words.weight.new_zeros(())
         for places in _by_length([reading.words for reading in readings]):
             group = [readings[place] for place in places]
@@ -75,7 +75,7 @@ class Reader(nn.Module):
         return total / len(readings)
 
     @torch.no_grad()
-    def read(self, texts: Sequence[str]) -> list[Reading]:
+    def read(self, texts: Sequence[str]) -> list[TaggedSentence]:
         sentences = [tuple(tokenise(text)) for text in texts]
         clauses: list[list[Clause]] = [[] for _ in texts]
         for places in _by_length(sentences):
@@ -94,7 +94,7 @@ class Reader(nn.Module):
                 clauses[places[row]].append(
                     Clause(anchor, is_condition, negated, subject, predicate or (anchor,))
                 )
-        return list(map(Reading, sentences, map(tuple, clauses)))
+        return list(map(TaggedSentence, sentences, map(tuple, clauses)))
 
 
 def _by_length(sentences: Sequence[Sequence[str]]) -> list[list[int]]:

@@ -15,7 +15,7 @@ from hopscope.core.runtime.batches import plan_epochs
 from hopscope.core.runtime.fit import fit, join_processes, leave_unless_main
 from hopscope.core.runtime.progress import batches, track
 from hopscope.core.systems.prover import lexicon
-from hopscope.core.systems.prover.clauses import Reading
+from hopscope.core.systems.prover.clauses import TaggedSentence
 from hopscope.core.systems.prover.closure import Closure
 from hopscope.core.systems.prover.encoders import RoundsEncoder, Understood, WholeTheoryEncoder
 from hopscope.core.systems.prover.generator import generate_problem, generate_sentence
@@ -101,7 +101,7 @@ def lesson_loss(network: Network, encoder: RoundsEncoder, lessons: Sequence[Less
 
 
 def train_reader(
-    reader: Reader, paraphrases: Sequence[Reading], settings: Settings, state_file: Path
+    reader: Reader, paraphrases: Sequence[TaggedSentence], settings: Settings, state_file: Path
 ) -> None:
     draw = random.Random(settings.seed)
     others = [word for word in reader.vocabulary if word not in lexicon.FUNCTION_WORDS]
@@ -173,7 +173,7 @@ def training_problems(held_in: Sequence[Problem], settings: Settings) -> list[Pr
 
 def train_prover(
     problems: Sequence[Problem],
-    paraphrases: Sequence[Reading],
+    paraphrases: Sequence[TaggedSentence],
     settings: Settings,
     device: torch.device,
     output: Path,

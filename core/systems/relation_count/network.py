@@ -15,7 +15,7 @@ from hopscope.core.models.subgraphs import (
     ANSWER,
     QUESTION,
     Batch,
-    Reading,
+    SubgraphInputs,
     read_subgraphs,
 )
 from hopscope.core.models.walks import plan_hops
@@ -37,7 +37,7 @@ class RelationCount(GraphModel):
         self.relations = 2 * len(settings.schema.groups)
         self.pattern_scores = nn.Parameter(torch.zeros(self.relations * (self.relations + 1)))
 
-    def read(self, graph: Graph, features: Features) -> Reading:
+    def read(self, graph: Graph, features: Features) -> SubgraphInputs:
         return read_subgraphs(graph, features, 2, self.settings.schema)
 
     def forward(self, variants: Sequence[Variant]) -> list[Tensor]:
