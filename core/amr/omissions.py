@@ -53,6 +53,11 @@ class _Draft:
         variables = (self.variable_at.get(self.words[place].start) for place in places)
         return next((v for v in variables if v and self.concept(v) not in ("name", "amr-unknown")), None)
 
+    def following(self, place: int) -> str | None:
+        """The node of the very next word, unless that is a stop word."""
+        is_content = any(word.text not in STOP_WORDS for word in self.words[place + 1 : place + 2])
+        return self.nearest(range(place + 1, place + 2)) if is_content else None
+
     def free_role(self, variable: str) -> str | None:
         """A frame's first object role that is not filled."""
         taken = {role for role, _ in self.branches[variable]} | {
@@ -96,11 +101,11 @@ def _restore_unknown(draft: _Draft) -> None:
     word, root = draft.words[place], draft.tree.node[0]
     governor = draft.nearest(range(place - 1, -1, -1)) if place > len(draft.words) / 2 else None
     governor = governor or root
-    following = draft.nearest(range(place + 1, min(place + 2, len(draft.words))))
+    following = draft.following(place)
     placeholders = [v for v in draft.unaligned if draft.branches[v] == [("/", "thing")]]
     if word.text in _ASKED_ROLES:
         draft.attach(governor, _ASKED_ROLES[word.text], "amr-unknown", word)
-    elif following and not draft.free_role(following) and draft.words[place + 1].text not in STOP_WORDS:
+    elif following and not draft.free_role(following):
         draft.attach(following, ":mod", "amr-unknown", word)
     elif placeholders:
         draft.branches[placeholders[-1]][0] = ("/", "amr-unknown")
@@ -122,9 +127,9 @@ def _restore_word(place: int, draft: _Draft) -> None:
         draft.words[place],
         [word.text for word in draft.words[:place] if word.text not in _DETERMINERS],
     )
-    following = draft.nearest(range(place + 1, min(place + 2, len(draft.words))))
+    following = draft.following(place)
     governor = draft.nearest(range(place - 1, -1, -1)) or draft.tree.node[0]
-    if following and draft.words[place + 1].text not in STOP_WORDS:
+    if following:
         governor, role = following, ":mod"
     elif before and before[-1] in _PLACE_WORDS:
         role = ":location"

@@ -8,6 +8,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from hopscope.core.data.downloads import read_archive, write_checked
+from hopscope.core.data.fetched import find_fetched
 from hopscope.core.data.sources import DataFolder, download_folder
 from hopscope.core.data.text_files import read_text
 
@@ -32,8 +33,8 @@ def downloaded_table() -> Path:
 
 def find_senses(data: DataFolder) -> dict[str, Sense]:
     """From the data folder, or else from the download. Empty if there is neither."""
-    found = data.find_all(TABLE) + download_folder().find_all(TABLE)
-    return _read_senses(found[0]) if found else {}
+    found = find_fetched(data, TABLE)
+    return _read_senses(found) if found else {}
 
 
 @cache

@@ -20,7 +20,7 @@ from transformers import AutoTokenizer, T5ForConditionalGeneration
 from hopscope.core.amr.corpora import TRAINING_WEIGHTS, read_corpus
 from hopscope.core.amr.linearise import SPACE, choose_new_tokens, encode_piece, extend_tokenizer, linearise
 from hopscope.core.amr.weights import save_parser
-from hopscope.core.runtime.adapters import training_type
+from hopscope.core.runtime.adapters import trained_weights, training_type
 from hopscope.core.runtime.batches import packed
 from hopscope.core.runtime.fit import fit, join_processes, leave_unless_main
 from hopscope.core.runtime.hub import FLAN_SMALL
@@ -145,7 +145,7 @@ def train_parser(
     spellings = [original.encode(t.replace(SPACE, " "), add_special_tokens=False).ids for t in new_tokens]
     student = Student(base, spellings, torch.tensor(sorted(used)), known).to(device)
     student.seen_outputs.data = student.seen_outputs.to(training_type(device))
-    trained = {name: tensor for name, tensor in student.named_parameters() if tensor.requires_grad}
+    trained = trained_weights(student)
     groups = [{"params": [tensor], "lr": _learning_rate(name, tensor)} for name, tensor in trained.items()]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
     plan = plan_batches(corpora, steps)

@@ -147,7 +147,7 @@ def import_predictions(options: Namespace) -> Result:
     data |= {"name": options.name, "split_size": imported.split_size, "notices": imported.notices} | left_out
     lines = [imported.reading.sentence, *imported.notices]
     if options.json:
-        notify("\n".join(lines))
+        notify(*lines)
     return Result("\n".join([text, *lines]), data | {"fields": imported.fields})
 
 

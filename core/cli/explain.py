@@ -47,8 +47,7 @@ def explanation_for(options: Namespace) -> tuple["Workspace", Explanation]:
             raise InputError(
                 f"cannot remove {','.join(triple)}: neither the graph nor ConceptNet has that edge{hint}"
             )
-    for notice in explanation.notices:
-        notify(notice)
+    notify(*explanation.notices)
     return workspace, explanation
 
 

@@ -43,7 +43,7 @@ def read_inputs(options: Namespace) -> None:
         graph.store()
         options.readings.append(graph.reading)
         if not options.command:  # The dashboard runs until it is stopped.
-            notify("\n".join([graph.reading.sentence, *graph.reading.notices]))
+            notify(graph.reading.sentence, *graph.reading.notices)
     if getattr(options, "questions", None):
         options.questions, reading = read_question_file(options.questions, question_fields)
         options.readings.append(reading)

@@ -97,6 +97,12 @@ def add_checkpoint(parser: ArgumentParser) -> None:
     )
 
 
+def add_repeated(parser: ArgumentParser, name: str, metavar: str, text: str, kind: type = str) -> None:
+    parser.add_argument(
+        name, action="append", default=[], type=kind, metavar=metavar, help=f"{text}; may repeat"
+    )
+
+
 def add_case(parser: ArgumentParser) -> None:
     parser.add_argument("id", nargs="?", metavar="ID", help="a question's id")
     parser.add_argument("--question", metavar="TEXT", help="a new question, in place of an id")
@@ -104,13 +110,10 @@ def add_case(parser: ArgumentParser) -> None:
         "--choice", action="append", default=[], metavar="TEXT", help="one of its 2 to 8 choices"
     )
     add_system(parser)
-    for name, metavar, text in (
-        ("--remove", "HEAD,RELATION,TAIL", "cut an edge"),
-        ("--add", "HEAD,RELATION,TAIL", "add a triple"),
-        ("--remove-node", "NODE", "cut all edges of a node"),
-        ("--remove-relation", "RELATION", "switch a relation off"),
-    ):
-        parser.add_argument(name, action="append", default=[], metavar=metavar, help=f"{text}; may repeat")
+    add_repeated(parser, "--remove", "HEAD,RELATION,TAIL", "cut an edge")
+    add_repeated(parser, "--add", "HEAD,RELATION,TAIL", "add a triple")
+    add_repeated(parser, "--remove-node", "NODE", "cut all edges of a node")
+    add_repeated(parser, "--remove-relation", "RELATION", "switch a relation off")
     parser.add_argument("--amr", type=Path, metavar="FILE", help="PENMAN to use in place of the parser's")
 
 

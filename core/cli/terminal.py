@@ -21,15 +21,16 @@ if TYPE_CHECKING:
 _SECONDS_BETWEEN_LOG_LINES = 2
 
 
-def notify(message: str) -> None:
-    print(message, file=sys.stderr)
+def notify(*lines: str) -> None:
+    for line in lines:
+        print(line, file=sys.stderr)
 
 
 def with_readings(result: Result, readings: list[Reading]) -> Result:
     """Say how each file was read. This waits for the result, so that a fault is the only line printed."""
     fields: dict[str, str] = {}
     for reading in readings:
-        notify("\n".join([reading.sentence, *reading.notices]))
+        notify(reading.sentence, *reading.notices)
         fields |= reading.fields
     if not readings or not isinstance(result.data, dict):
         return result

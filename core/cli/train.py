@@ -8,6 +8,7 @@ from typing import Any
 from hopscope.core.cli.options import (
     Command,
     Result,
+    add_repeated,
 )
 from hopscope.core.cli.tasks import TASKS, TOOLS
 from hopscope.core.contract.errors import InputError
@@ -34,19 +35,11 @@ def _train_options(parser: ArgumentParser) -> None:
         help="frozen (default) trains the graph model alone; joint fine-tunes --encoder with it",
     )
     parser.add_argument("--encoder", metavar="NAME", help="any Hugging Face encoder, or its folder")
-    parser.add_argument(
-        "--start",
-        action="append",
-        default=[],
-        metavar="FILE_OR_NAME",
-        help="a checkpoint to start from; may repeat",
-    )
+    add_repeated(parser, "--start", "FILE_OR_NAME", "a checkpoint to start from")
     parser.add_argument("--name", help="use it later as --model NAME (default: MODEL-local)")
     parser.add_argument("--output", type=Path, metavar="FILE", help="write the weights here instead")
     parser.add_argument("--overwrite", action="store_true", help="replace existing weights")
-    parser.add_argument(
-        "--set", action="append", default=[], metavar="KEY=VALUE", help="change a setting; may repeat"
-    )
+    add_repeated(parser, "--set", "KEY=VALUE", "change a setting")
 
 
 def train(options: Namespace) -> Result:

@@ -37,6 +37,9 @@ class DataFolder:
     def split(self, name: str) -> Path:
         return self.require(self.dataset.pattern.format(name))
 
+    def find_split(self, name: str) -> list[Path]:
+        return self.find_all(self.dataset.pattern.format(name))
+
     @property
     def dev_title(self) -> str:
         return "the sample" if self.is_sample else f"{self.dataset.title}’s dev set"

@@ -30,14 +30,13 @@ def _in_house(questions: list[Question], data: DataFolder) -> Split:
 
 def _every_tenth(questions: list[Question], data: DataFolder) -> Split:
     """OpenBookQA's training file repeats a few dev and test questions under other ids; they are left out."""
-    files = [path for name in ("dev", "test") for path in data.find_all(data.dataset.pattern.format(name))]
+    files = [path for name in ("dev", "test") for path in data.find_split(name)]
     reported = {_wording(question) for path in files for question in read_questions(path)}
     fresh = [question for question in questions if _wording(question) not in reported]
     if not fresh:
         raise InputError("every training question is also a dev or test question")
-    return [q for place, q in enumerate(fresh, 1) if place % TUNING_STEP], fresh[
-        TUNING_STEP - 1 :: TUNING_STEP
-    ]
+    training = [question for place, question in enumerate(fresh, 1) if place % TUNING_STEP]
+    return training, fresh[TUNING_STEP - 1 :: TUNING_STEP]
 
 
 def _wording(question: Question) -> tuple[str, frozenset[str]]:

@@ -92,6 +92,12 @@ def node_text(node: str) -> str:
     return node.partition("#")[0].replace("_", " ") or node
 
 
+def fitted(text: str, limit: float) -> tuple[str, float]:
+    """A label cut to fit a box of at most this width, and the width of its box."""
+    text = shorten(text, limit - 2 * PADDING)
+    return text, max(text_width(text) + 2 * PADDING, 28)
+
+
 def _box(node: str, x: float, y: float, limit: float, prefix: str = "") -> Box:
     before = text_width(prefix) + 6 if prefix else 0
     text = shorten(node_text(node), max(limit - before - 2 * PADDING, 50))

@@ -20,6 +20,7 @@ from hopscope.core.picture.svg import (
     Legend,
     Pen,
     arrow,
+    column_title,
     curve,
     shape,
     text_at,
@@ -82,7 +83,7 @@ class Drawing(Pen):
             if empty
             else None
         )
-        return join((text_at(title, x, 9, font_weight=600, opacity=0.72) for title, x in titles), note)
+        return join((column_title(title, x) for title, x in titles), note)
 
     def _stroke(self, edge: Edge) -> float:
         value = self.scene.value(edge)

@@ -10,7 +10,16 @@ from hopscope.core.picture.markup import action, join, shorten, tag, text_width
 from hopscope.core.picture.palette import BLUE, GREY, MARK_COLOURS, PURPLE, SKY
 from hopscope.core.picture.rows import GROUP_GAP, LINE, Group, Row, Rows
 from hopscope.core.picture.scene import Scene
-from hopscope.core.picture.svg import MAX_STROKE, STATUS_WORDS, Legend, Pen, arrow, curve, text_at
+from hopscope.core.picture.svg import (
+    MAX_STROKE,
+    STATUS_WORDS,
+    Legend,
+    Pen,
+    arrow,
+    column_title,
+    curve,
+    text_at,
+)
 from hopscope.core.picture.view import as_text
 
 Styles = dict[str, dict[str, object]]
@@ -34,7 +43,7 @@ class RowDrawing(Pen):
         columns = self.columns
         titles = zip(self.titles, (columns.number, columns.source, columns.text, columns.choice), strict=True)
         return join(
-            (text_at(title, x, 9, font_weight=600, opacity=0.72) for title, x in titles),
+            (column_title(title, x) for title, x in titles),
             map(self._group, self.rows.groups),
         )
 

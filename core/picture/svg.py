@@ -29,6 +29,15 @@ def text_at(content: object, x: float, y: float, **attributes: object) -> Markup
     return tag("text", content, x=float(x), y=y + _BASELINE, **attributes)
 
 
+def column_title(title: str, x: float) -> Markup:
+    return text_at(title, x, 9, font_weight=600, opacity=0.72)
+
+
+def frame(box: Box, colour: str, **attributes: object) -> Markup:
+    paint = {"rx": 6, "fill": colour, "fill_opacity": 0.16, "stroke": colour} | attributes
+    return tag("rect", x=box.x, y=box.y - box.height / 2, width=box.width, height=box.height, **paint)
+
+
 def shape(kind: str, x: float, y: float, width: float, height: float, **attributes: object) -> Markup:
     """A frame is a hexagon, an AMR concept a rectangle, and a ConceptNet concept a pill."""
     colour, top = NODE_COLOURS[kind], y - height / 2
@@ -181,23 +190,17 @@ class Pen(ABC):
     def _choice(self, box: Box, label: str) -> Markup:
         marks = self.scene.marks(label)
         colour = MARK_COLOURS[marks[0]] if marks else GREY
-        frame = tag(
-            "rect",
-            x=box.x,
-            y=box.y - box.height / 2,
-            width=box.width,
-            height=box.height,
-            rx=6,
-            fill=colour,
+        outline = frame(
+            box,
+            colour,
             fill_opacity=0.14,
-            stroke=colour,
             stroke_width=2.5 if {"gold", "predicted"} & set(marks) else 1,
             stroke_dasharray="5 3" if "distractor" in marks else None,
             class_="hs-shape",
         )
         y = box.y - 8 if marks else box.y
         parts = [
-            frame,
+            outline,
             text_at(label, box.x + PADDING, y, font_weight=700),
             text_at(box.text, box.x + 26, y, font_weight=600),
         ]

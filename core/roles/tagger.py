@@ -1,7 +1,6 @@
 """Find each sentence's predicates and their arguments. Results are cached by content."""
 
 from collections.abc import Sequence
-from itertools import groupby
 from pathlib import Path
 
 import torch
@@ -9,6 +8,7 @@ import torch
 from hopscope.core.roles.frames import PREDICATE, PREDICATE_PARTS, Frame, Span, find_words, tagged_spans
 from hopscope.core.roles.network import MAX_WORDS, RoleNetwork, pretrained_network
 from hopscope.core.runtime.adapters import load_trained
+from hopscope.core.runtime.batches import by_length, sliced
 from hopscope.core.runtime.cache import Shelf
 from hopscope.core.runtime.cached_model import CachedModel
 from hopscope.core.runtime.files import CHECKPOINTS, digest, file_digest
@@ -44,13 +44,10 @@ class RoleTagger(CachedModel[RoleNetwork]):
     ) -> list[Tagging]:
         """Tag sentences that are already cut into words, at the given predicates or at those it finds."""
         results: list[Tagging] = [{} for _ in sentences]
-        lengths = [min(len(words), MAX_WORDS) for words in sentences]
-        filled = sorted((row for row, length in enumerate(lengths) if length), key=lengths.__getitem__)
         with self.loaded() as network:
             # Equal lengths need no padding, so a sentence's tags do not depend on its batch.
-            for length, group in groupby(filled, lengths.__getitem__):
-                equals, size = list(group), _BATCH_WORDS // length
-                for rows in (equals[start : start + size] for start in range(0, len(equals), size)):
+            for length, equals in by_length(min(len(words), MAX_WORDS) for words in sentences).items():
+                for rows in sliced(equals, _BATCH_WORDS // length):
                     states = network.encode([sentences[row][:length] for row in rows])
                     marks = network.is_predicate(states)[..., 0] > 0
                     if predicates is not None:

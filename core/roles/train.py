@@ -12,7 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from hopscope.core.roles.corpus import Annotated
 from hopscope.core.roles.network import MAX_WORDS, WIDTH, RoleNetwork, pretrained_network
-from hopscope.core.runtime.adapters import save_trained, training_type
+from hopscope.core.runtime.adapters import save_trained, trained_weights, training_type
 from hopscope.core.runtime.batches import packed
 from hopscope.core.runtime.fit import fit, join_processes, leave_unless_main
 
@@ -84,7 +84,7 @@ def train_tagger(
     join_processes(device)
     network = pretrained_network(common_tags(sentences), training_type(device))
     student = Student(network, sorted({part for s in sentences for part in s.parts_of_speech})).to(device)
-    trained = [tensor for tensor in student.parameters() if tensor.requires_grad]
+    trained = trained_weights(student).values()
     optimizer = torch.optim.AdamW(trained, LEARNING_RATE, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
     plan = plan_batches(sentences, epochs)
     fit(student, optimizer, plan, student, state_file, "Training the role tagger", mixed_precision=True)

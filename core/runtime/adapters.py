@@ -27,8 +27,12 @@ def with_lora(model: nn.Module, rank: int, targets: str = ENCODER_LAYERS, scale:
     return get_peft_model(model, LoraConfig(r=rank, lora_alpha=scale * rank, target_modules=targets))
 
 
+def trained_weights(model: nn.Module) -> dict[str, nn.Parameter]:
+    return {name: tensor for name, tensor in model.named_parameters() if tensor.requires_grad}
+
+
 def save_trained(model: nn.Module, kind: str, card: dict[str, Any], path: Path) -> None:
-    trained = {name: tensor.half() for name, tensor in model.named_parameters() if tensor.requires_grad}
+    trained = {name: tensor.half() for name, tensor in trained_weights(model).items()}
     write_checkpoint(path, {"architecture": kind} | card, trained)
 
 
@@ -38,7 +42,7 @@ def load_trained(build: Callable[[dict[str, Any]], Model], kind: str, path: Path
         if card["architecture"] != kind:
             raise ValueError(kind)
         model, weights = build(card["settings"]), read_weights(path)
-        if set(weights) != {name for name, tensor in model.named_parameters() if tensor.requires_grad}:
+        if set(weights) != set(trained_weights(model)):
             raise KeyError(kind)
         model.load_state_dict(weights, strict=False)
     return model.eval()

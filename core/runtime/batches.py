@@ -1,10 +1,11 @@
-"""Plans for `fit`: which examples share a step.
+"""Which examples share a batch, in training and after it.
 
 >>> packed(["a", "b", "cc", "dddd"], len, 2)
 [['a', 'b'], ['cc'], ['dddd']]
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
@@ -37,3 +38,16 @@ def packed(items: Iterable[Item], length: Callable[[Item], int], tokens: int) ->
             batches.append([])
         batches[-1].append(item)
     return batches
+
+
+def sliced(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def by_length(lengths: Iterable[int]) -> dict[int, list[int]]:
+    """The places of each length but 0. A batch of one length needs no padding."""
+    places = defaultdict(list)
+    for place, length in enumerate(lengths):
+        if length:
+            places[length].append(place)
+    return places

@@ -19,6 +19,7 @@ from typing import Any, TypeVar
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from hopscope.core.runtime.batches import sliced
 from hopscope.core.runtime.code_version import code_version
 from hopscope.core.runtime.files import ASSETS, cache_folder, replacing
 from hopscope.core.runtime.progress import batches
@@ -61,8 +62,7 @@ class Shelf:
         }
         found = {keys[key]: value for key, value in held.items() if value is not None}
         rest = [key for key, value in held.items() if value is None]
-        for start in range(0, len(rest), _KEYS_PER_QUERY):
-            some = rest[start : start + _KEYS_PER_QUERY]
+        for some in sliced(rest, _KEYS_PER_QUERY):
             query = f"SELECT key, value FROM results WHERE key IN ({','.join('?' * len(some))})"
             found |= {keys[key]: value for key, value in self._execute(query, some)}
         return found

@@ -17,6 +17,8 @@ from accelerate.utils import broadcast_object_list
 from torch import Tensor
 
 from hopscope.core.contract.errors import InputError
+from hopscope.core.runtime.adapters import trained_weights
+from hopscope.core.runtime.batches import sliced
 from hopscope.core.runtime.devices import OutOfMemory, enough_memory
 from hopscope.core.runtime.files import replacing
 from hopscope.core.runtime.kernels import has_bfloat16
@@ -58,7 +60,7 @@ def fit(
 
     `after_step` is told how many steps are done, before the state is saved.
     """
-    trained = {name: tensor for name, tensor in model.named_parameters() if tensor.requires_grad}
+    trained = trained_weights(model)
     device = next(iter(trained.values())).device
     accelerator = join_processes(device)
     peaks = [group["lr"] for group in optimizer.param_groups]
@@ -136,7 +138,7 @@ class _Gradients(Generic[Item]):
         self.flat.zero_()
         size = max(1, math.ceil(len(share) / self.piece_count))
         try:
-            for piece in (share[start : start + size] for start in range(0, len(share), size)):
+            for piece in sliced(share, size):
                 with enough_memory(self.flat.device):
                     with self.precision():
                         loss = self.loss_of(piece)

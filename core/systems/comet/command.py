@@ -10,13 +10,14 @@ from hopscope.core.cli.options import (
     StateFor,
     add_checkpoint,
     add_output,
+    add_repeated,
 )
 from hopscope.core.cli.terminal import notify
 from hopscope.core.contract import Edits, Triple
 from hopscope.core.contract.errors import InputError
 from hopscope.core.data.sources import choose_data
 from hopscope.core.language.masking import mask
-from hopscope.core.systems.comet.completions import Decoding, Prompt
+from hopscope.core.systems.comet.completions import METHODS, Decoding, Prompt
 from hopscope.core.systems.comet.data import ATOMIC, BASE_OF, BASES, CONCEPTNET, find_base
 from hopscope.core.systems.comet.facts import checked_phrase, read_facts, read_split, shown
 from hopscope.core.systems.comet.growth import Growth, statement
@@ -39,12 +40,10 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "relation", metavar="RELATION", help="of ConceptNet, as AtLocation, or of ATOMIC, as xWant"
     )
-    parser.add_argument("--decoding", default="beam", type=str.lower, choices=["greedy", "beam", "top-k"])
+    parser.add_argument("--decoding", default="beam", type=str.lower, choices=METHODS)
     parser.add_argument("--count", type=int, default=5, help="the number of beams, or k (default: 5)")
     parser.add_argument("--seed", type=int, default=0, help="for top-k")
-    parser.add_argument(
-        "--object", action="append", default=[], metavar="TEXT", help="score this object instead; may repeat"
-    )
+    add_repeated(parser, "--object", "TEXT", "score this object instead")
     add_checkpoint(parser)
     add_output(parser)
 

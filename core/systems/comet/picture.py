@@ -11,8 +11,8 @@ from markupsafe import Markup
 from hopscope.core.contract import Edge, Explanation, Node
 from hopscope.core.explain.verdict import percent, small_percent
 from hopscope.core.language.masking import is_offensive
-from hopscope.core.picture.layout import PADDING, Box, Lane, Plan
-from hopscope.core.picture.markup import button, join, shorten, tag, text_width
+from hopscope.core.picture.layout import Box, Lane, Plan, fitted
+from hopscope.core.picture.markup import button, join, tag, text_width
 from hopscope.core.picture.palette import BLUE, GREEN, GREY, ORANGE
 from hopscope.core.picture.svg import DASHES, ECHO_DASHES, Legend, Pen, arrow, curve, shape, swatch, text_at
 from hopscope.core.picture.view import Stage, View
@@ -55,8 +55,8 @@ def _label(edge: Edge) -> str:
 
 
 def _box(node: str, x: float, y: float) -> Box:
-    text = shorten(shown(node), MAX_BOX - 2 * PADDING)
-    return Box(node, text, x, y, max(text_width(text) + 2 * PADDING, 28))
+    text, width = fitted(shown(node), MAX_BOX)
+    return Box(node, text, x, y, width)
 
 
 def _offsets(edges: list[Edge]) -> list[float]:

@@ -76,15 +76,12 @@ def _options(scores: torch.Tensor, length: int, end: int, count: int) -> Iterato
     )
 
 
-def token_scores(
-    network: CometNetwork, facts: Sequence[Fact], title: str = "Scoring facts"
-) -> list[list[float]]:
+def token_scores(network: CometNetwork, facts: Sequence[Fact]) -> list[list[float]]:
     """For each fact, the log probability of each object token and of the end mark."""
     order = sorted(set(facts))
     examples = list(map(network.vocabulary.example, order))
+    plan = batches(pack(examples), _ROWS_AT_ONCE, "Scoring facts")
     with network.running():
-        scores = iter(
-            [s for rows in batches(pack(examples), _ROWS_AT_ONCE, title) for s in network(rows).tolist()]
-        )
+        scores = iter([score for rows in plan for score in network(rows).tolist()])
     found = {fact: list(islice(scores, len(e.targets))) for fact, e in zip(order, examples, strict=True)}
     return [found[fact] for fact in facts]

@@ -14,7 +14,8 @@ from hopscope.core.contract.errors import InputError
 from hopscope.core.data.questions import read_questions
 from hopscope.core.data.sources import DataFolder
 from hopscope.core.data.splits import training_split
-from hopscope.core.runtime.adapters import save_trained, training_type
+from hopscope.core.runtime.adapters import save_trained, trained_weights, training_type
+from hopscope.core.runtime.batches import sliced
 from hopscope.core.runtime.fit import fit, join_processes, leave_unless_main
 from hopscope.core.systems.comet.cached_model import KIND
 from hopscope.core.systems.comet.data import CONCEPTNET, Base
@@ -30,7 +31,7 @@ FACTS_TOGETHER = 12
 """A subject's facts share its tokens, but too many in one batch would pull the step their way."""
 
 
-def plan_batches(network: CometNetwork, facts: Sequence[Fact]) -> list[list[Row]]:
+def plan_batches(network: CometNetwork, facts: Sequence[Fact]) -> list[Sequence[Row]]:
     settings, rows = network.settings, []
     draw, examples = random.Random(settings.seed), [network.vocabulary.example(fact) for fact in facts]
     for least in settings.passes:
@@ -41,14 +42,9 @@ def plan_batches(network: CometNetwork, facts: Sequence[Fact]) -> list[list[Row]
                 by_subject[fact.subject].append(
                     example._replace(weight=fact.confidence / len(example.targets))
                 )
-        groups = [
-            group[start : start + FACTS_TOGETHER]
-            for group in by_subject.values()
-            for start in range(0, len(group), FACTS_TOGETHER)
-        ]
+        groups = [group for own in by_subject.values() for group in sliced(own, FACTS_TOGETHER)]
         rows += pack(example for group in draw.sample(groups, len(groups)) for example in group)
-    size = settings.rows_per_batch
-    return [rows[start : start + size] for start in range(0, len(rows), size)]
+    return sliced(rows, settings.rows_per_batch)
 
 
 def rows_loss(network: CometNetwork, rows: Sequence[Row]) -> Tensor:
@@ -58,7 +54,7 @@ def rows_loss(network: CometNetwork, rows: Sequence[Row]) -> Tensor:
 
 
 def train_network(network: CometNetwork, facts: Sequence[Fact], state_file: Path) -> None:
-    trained = [tensor for tensor in network.parameters() if tensor.requires_grad]
+    trained = list(trained_weights(network).values())
     optimizer = torch.optim.AdamW(trained, network.settings.learning_rate, betas=(0.9, 0.98), fused=True)
     if not (plan := plan_batches(network, facts)):
         raise InputError("no fact is as confident as the passes ask", "try --set passes=[0]")
@@ -79,9 +75,9 @@ def train_network(network: CometNetwork, facts: Sequence[Fact], state_file: Path
 def training_facts(data: DataFolder, base: Base) -> tuple[list[Fact], int]:
     """The facts, and how many were withheld for the sake of the CommonsenseQA in this folder."""
     facts, asked = read_split(data, base, "train"), DataFolder(data.path)
-    if base != CONCEPTNET or not asked.find_all(asked.dataset.pattern.format("dev")):
+    if base != CONCEPTNET or not asked.find_split("dev"):
         return facts, 0
-    tuning = training_split(asked)[1] if asked.find_all(asked.dataset.pattern.format("train")) else []
+    tuning = training_split(asked)[1] if asked.find_split("train") else []
     kept = without_pairs(facts, read_questions(asked.split("dev")) + tuning)
     return kept, len(facts) - len(kept)
 

@@ -10,6 +10,8 @@ from functools import lru_cache
 from itertools import combinations, permutations
 from typing import NamedTuple
 
+import networkx as nx
+
 from hopscope.core.contract import Edge, Graph, Sentence, Tie, plain
 from hopscope.core.knowledge.corpus import terms
 from hopscope.core.systems.evidence.retrieval import find_paths
@@ -44,21 +46,9 @@ def topological_order(nodes: Sequence[int], arcs: Iterable[tuple[int, int]]) -> 
     >>> topological_order([0, 1, 2, 3], [(2, 0), (0, 2), (3, 1)])
     [2, 0, 3, 1]
     """
-    linked = set(arcs)
-    seen: set[int] = set()
-    finished: list[int] = []
-
-    def visit(node: int) -> None:
-        if node not in seen:
-            seen.add(node)
-            for other in reversed(nodes):
-                if (node, other) in linked:
-                    visit(other)
-            finished.append(node)
-
-    for node in reversed(nodes):
-        visit(node)
-    return finished[::-1]
+    linked, backwards = set(arcs), nodes[::-1]
+    targets = {node: [other for other in backwards if (node, other) in linked] for node in backwards}
+    return list(nx.dfs_postorder_nodes(nx.from_dict_of_lists(targets, nx.DiGraph)))[::-1]
 
 
 def sentence_of(edge: Edge) -> Sentence:

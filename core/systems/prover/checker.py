@@ -8,6 +8,8 @@ Checked(verdict='invalid', note='No premise gives Bob: big')
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import networkx as nx
+
 from hopscope.core.contract.proof import Verdict
 from hopscope.core.systems.prover.closure import Closure
 from hopscope.core.systems.prover.grammar import parse
@@ -36,18 +38,8 @@ def _last_nodes(proof: Proof) -> list[int]:
 
 def in_order(proof: Proof) -> list[int]:
     """Each node after those that it uses, as far as cycles allow."""
-    seen, order = set(), []
-
-    def visit(node: int) -> None:
-        if node not in seen:
-            seen.add(node)
-            for source in _sources(proof, node):
-                visit(source)
-            order.append(node)
-
-    for node in (*_last_nodes(proof), *sorted(proof.nodes)):
-        visit(node)
-    return order
+    sources = {node: _sources(proof, node) for node in (*_last_nodes(proof), *sorted(proof.nodes))}
+    return list(nx.dfs_postorder_nodes(nx.from_dict_of_lists(sources, nx.DiGraph)))
 
 
 class Checker:

@@ -11,6 +11,7 @@ from hopscope.core.cli.options import (
     StateFor,
     add_checkpoint,
     add_output,
+    add_repeated,
 )
 from hopscope.core.cli.terminal import notify
 from hopscope.core.contract import Edits, Explanation
@@ -34,14 +35,7 @@ def add_options(parser: ArgumentParser) -> None:
     )
     parser.add_argument("statement", metavar="STATEMENT")
     add_checkpoint(parser)
-    parser.add_argument(
-        "--remove",
-        action="append",
-        default=[],
-        type=int,
-        metavar="N",
-        help="leave out sentence N; may repeat",
-    )
+    add_repeated(parser, "--remove", "N", "leave out sentence N", int)
     add_output(parser)
 
 
@@ -56,8 +50,7 @@ def run(options: Namespace) -> Result:
     edits = Edits([sentence_name(number - 1) for number in options.remove])
     system = open_system(Workspace(options.data, options.device).tools, options.checkpoint)
     explanation = system.explain(problem, edits)
-    for notice in explanation.notices:
-        notify(notice)
+    notify(*explanation.notices)
     if options.output:
         explanation.save(options.output)
         notify(f"Wrote {options.output}.")

@@ -17,7 +17,7 @@ from hopscope.core.picture.markup import join, tag, text_width
 from hopscope.core.picture.palette import GREEN, GREY, ORANGE, PURPLE, SKY, VERMILION
 from hopscope.core.picture.rows import LINE, wrap
 from hopscope.core.picture.scene import Scene
-from hopscope.core.picture.svg import Legend, Pen, arrow, curve, swatch, text_at
+from hopscope.core.picture.svg import Legend, Pen, arrow, column_title, curve, frame, swatch, text_at
 from hopscope.core.picture.view import Stage, View
 
 STAGES = {"proof": Stage("Proof", ("kept",))}
@@ -104,11 +104,6 @@ def _naf_text(step: ProofStep) -> str:
     return step.note if step.verdict == "valid" else "Something cannot be proved"
 
 
-def _frame(box: Box, colour: str, **attributes: object) -> Markup:
-    paint = {"rx": 6, "fill": colour, "fill_opacity": 0.16, "stroke": colour} | attributes
-    return tag("rect", x=box.x, y=box.y - box.height / 2, width=box.width, height=box.height, **paint)
-
-
 def _paragraph(lines: list[str], x: float, y: float, **attributes: object) -> Markup:
     return join(
         text_at(line, x, y + (n - (len(lines) - 1) / 2) * LINE, **attributes) for n, line in enumerate(lines)
@@ -143,7 +138,7 @@ class Drawing(Pen):
             "What the checker finds": NOTES,
         }
         return join(
-            (text_at(title, x, 9, font_weight=600, opacity=0.72) for title, (x, _) in titles.items()),
+            (column_title(title, x) for title, (x, _) in titles.items()),
             (
                 self._link(layout.cards[one.source], layout.cards[step.triple], one)
                 for step in steps
@@ -176,7 +171,7 @@ class Drawing(Pen):
         is_joined = any(one.is_joining for step in steps for one in step.premises)
         return [
             *(
-                (kind in kinds, _frame(chip, COLOURS[kind], **self._outline(kind, 12)), title)
+                (kind in kinds, frame(chip, COLOURS[kind], **self._outline(kind, 12)), title)
                 for kind, title in _TITLES.items()
             ),
             *((verdict in verdicts, _sign(verdict, 18, 7), f"{verdict} step") for verdict in SIGNS),
@@ -197,9 +192,7 @@ class Drawing(Pen):
         label = "NAF" if step.kind == "naf" else step.triple.tail
         indent = max(NUMBER, text_width(label) + 4) + PADDING
         parts = join(
-            _frame(
-                box, COLOURS[step.kind], class_="hs-line", **self._outline(step.kind, box.height), **alarm
-            ),
+            frame(box, COLOURS[step.kind], class_="hs-line", **self._outline(step.kind, box.height), **alarm),
             text_at(label, box.x + PADDING, box.y, opacity=0.72),
             _paragraph(card.lines, box.x + indent, box.y),
             self._note(step.verdict, step.note, box.y)
@@ -220,7 +213,7 @@ class Drawing(Pen):
         agrees = theirs == (said is explanation.choices[0])
         verdict = "unchecked" if theirs is None else "valid" if agrees else "invalid"
         return join(
-            _frame(card.box, GREY, stroke="currentColor", stroke_width=1.5),
+            frame(card.box, GREY, stroke="currentColor", stroke_width=1.5),
             _paragraph(card.lines, card.box.x + PADDING, card.box.y, font_weight=600),
             text_at(
                 said.text.upper(), card.box.right - PADDING, card.box.y, font_weight=700, text_anchor="end"

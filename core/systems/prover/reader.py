@@ -4,13 +4,13 @@ It tags the word at which each clause is anchored, and points from there to the 
 predicate. A word outside its vocabulary is a blank with an ending, such as "-s" or "-ing".
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
+from hopscope.core.runtime.batches import by_length
 from hopscope.core.systems.prover.clauses import Clause, TaggedSentence
 from hopscope.core.systems.prover.tokens import ENDINGS, ending, stem, tokenise
 
@@ -55,7 +55,7 @@ class Reader(nn.Module):
 
     def loss(self, readings: Sequence[TaggedSentence]) -> Tensor:
         total = self.words.weight.new_zeros(())
-        for places in _by_length([reading.words for reading in readings]):
+        for places in by_length(len(reading.words) for reading in readings).values():
             group = [readings[place] for place in places]
             roles, rows, anchors, parts = [[0] * len(one.words) for one in group], [], [], []
             for row, (words, clauses) in enumerate(group):
@@ -78,7 +78,7 @@ class Reader(nn.Module):
     def read(self, texts: Sequence[str]) -> list[TaggedSentence]:
         sentences = [tuple(tokenise(text)) for text in texts]
         clauses: list[list[Clause]] = [[] for _ in texts]
-        for places in _by_length(sentences):
+        for places in by_length(map(len, sentences)).values():
             states = self([sentences[place] for place in places])
             roles = self.roles(states).argmax(-1)
             rows, anchors = roles.nonzero(as_tuple=True)
@@ -95,12 +95,3 @@ class Reader(nn.Module):
                     Clause(anchor, is_condition, negated, subject, predicate or (anchor,))
                 )
         return list(map(TaggedSentence, sentences, map(tuple, clauses)))
-
-
-def _by_length(sentences: Sequence[Sequence[str]]) -> list[list[int]]:
-    """The places of the sentences of each length, so that nothing is padded."""
-    groups = defaultdict(list)
-    for place, words in enumerate(sentences):
-        if words:
-            groups[len(words)].append(place)
-    return list(groups.values())

@@ -24,6 +24,7 @@ from hopscope.core.contract import (
     Variant,
     Walk,
 )
+from hopscope.core.runtime.batches import sliced
 from hopscope.core.runtime.code_version import code_version
 from hopscope.core.runtime.devices import enough_memory
 from hopscope.core.runtime.files import digest, file_digest
@@ -80,8 +81,7 @@ class PRover(Scorer):
         return [Problem(one.id, one.context[0].sentences, (Query(one.text),)) for one in questions]
 
     def score(self, variants: Sequence[Variant]) -> list[Scores]:
-        network, problems = self.network, list(map(kept_problem, variants))
-        batches = (problems[start : start + _BATCH_SIZE] for start in range(0, len(problems), _BATCH_SIZE))
+        network, batches = self.network, sliced(list(map(kept_problem, variants)), _BATCH_SIZE)
         with torch.no_grad(), enough_memory(self.device):
             logits = torch.cat([network.heads.answer(network.encoder.statements(b)) for b in batches])
         return [Scores(np.array([logit, 0.0])) for logit in logits.tolist()]

@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 from hopscope.core.arrays import Array
+from hopscope.core.runtime.adapters import trained_weights
 from hopscope.core.runtime.batches import plan_epochs
 from hopscope.core.runtime.fit import fit, join_processes, leave_unless_main
 from hopscope.core.runtime.progress import batches, track
@@ -153,8 +154,7 @@ def train_whole(
         loss = network.heads.loss(encoding._replace(is_rule=is_rule), answers, proofs)
         return loss + mean_loss(encoder.kinds(encoding.nodes[is_real]), is_rule[is_real])
 
-    trained = [tensor for tensor in network.parameters() if tensor.requires_grad]
-    optimizer = torch.optim.AdamW(trained, encoder.pinned.rate, weight_decay=0.1)
+    optimizer = torch.optim.AdamW(trained_weights(network).values(), encoder.pinned.rate, weight_decay=0.1)
     plan = plan_epochs(len(singles), PAPER_BATCH, network.settings.epochs, network.settings.seed)
     fit(network, optimizer, plan, loss_of, state_file, "Training PRover", mixed_precision=True)
 

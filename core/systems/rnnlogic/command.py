@@ -10,6 +10,7 @@ from hopscope.core.cli.options import (
     StateFor,
     add_checkpoint,
     add_output,
+    add_repeated,
 )
 from hopscope.core.cli.terminal import notify
 from hopscope.core.contract import Edits, Triple
@@ -55,12 +56,9 @@ def add_options(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--tail", metavar="NAME", help="weigh this answer alone, without its own edge")
     parser.add_argument("--top", type=int, default=10, metavar="N", help="how many answers (default: 10)")
-    for name, metavar, text in (
-        ("--remove", "HEAD,RELATION,TAIL", "cut an edge"),
-        ("--add", "HEAD,RELATION,TAIL", "add an edge"),
-        ("--remove-rule", "RELATION,...", "switch off the rule with this body"),
-    ):
-        parser.add_argument(name, action="append", default=[], metavar=metavar, help=f"{text}; may repeat")
+    add_repeated(parser, "--remove", "HEAD,RELATION,TAIL", "cut an edge")
+    add_repeated(parser, "--add", "HEAD,RELATION,TAIL", "add an edge")
+    add_repeated(parser, "--remove-rule", "RELATION,...", "switch off the rule with this body")
     add_checkpoint(parser)
     add_output(parser)
 

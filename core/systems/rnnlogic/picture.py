@@ -12,7 +12,7 @@ from markupsafe import Markup
 from hopscope.core.contract import ChoiceResult, Explanation, Node, Triple, plain
 from hopscope.core.contract.explanation import RuleUse, rule_name
 from hopscope.core.explain.verdict import percent
-from hopscope.core.picture.layout import PADDING, Box, Lane, Plan
+from hopscope.core.picture.layout import Box, Lane, Plan, fitted
 from hopscope.core.picture.markup import button, join, shorten, tag, text_width
 from hopscope.core.picture.palette import BLUE, GREY, PURPLE, SKY
 from hopscope.core.picture.svg import MAX_STROKE, Legend, Pen, arrow, shape, swatch, text_at
@@ -69,11 +69,6 @@ class Group(NamedTuple):
     rows: list[list[Lane]]
 
 
-def _label(node: str, limit: float) -> tuple[str, float]:
-    text = shorten(plain(node), limit - 2 * PADDING)
-    return text, max(text_width(text) + 2 * PADDING, 28)
-
-
 class Layout(Plan):
     def __init__(self, explanation: Explanation, view: View, before: Explanation | None = None) -> None:
         self.choice, self.width = shown_choice(explanation, view), WIDTH
@@ -93,7 +88,7 @@ class Layout(Plan):
         """One for each edge, which has one card however often it is drawn."""
 
     def _end(self, node: str) -> Box:
-        text, width = _label(node, END_WIDTHS[1])
+        text, width = fitted(plain(node), END_WIDTHS[1])
         return Box(node, text, 2, 0, max(width, END_WIDTHS[0]))
 
     def _row(self, rule: RuleUse, path: tuple[Triple, ...], y: float) -> list[Lane]:
@@ -102,7 +97,7 @@ class Layout(Plan):
         boxes = [self.head]
         for step, triple in enumerate(path[:-1]):
             node = triple.tail if is_forward[step] else triple.head
-            text, width = _label(node, min(MAX_BOX, stride * 0.55))
+            text, width = fitted(plain(node), min(MAX_BOX, stride * 0.55))
             # The outer lanes lose room to one box and the inner to two, so the boxes lean outwards.
             lean = ((step + 1) / len(path) - 0.5) * min(width, stride * 0.5)
             boxes.append(Box(node, text, left + (step + 1) * stride - width / 2 + lean, y, width))

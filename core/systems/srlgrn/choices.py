@@ -6,7 +6,7 @@ from math import log
 from hopscope.core.systems.srlgrn.cached_model import Chosen, Outcome, Reader, Request
 from hopscope.core.systems.srlgrn.inputs import find_answer
 from hopscope.core.systems.srlgrn.network import ANSWER_TYPES
-from hopscope.core.systems.srlgrn.spans import CANDIDATES, holds_the_other
+from hopscope.core.systems.srlgrn.spans import distinct_answers
 
 _LIKELY = log(0.01)
 
@@ -31,8 +31,5 @@ def _choices(whole: Outcome, fallback: Outcome) -> list[str]:
     likely = [rival for rival in rivals if whole.scores[rival] > _LIKELY]
     if answer not in ANSWER_TYPES[1:]:
         likely += [text for text in fallback.candidates if fallback.scores[text] > _LIKELY]
-    choices = [answer]
-    for text in likely:
-        if len(choices) < CANDIDATES and not any(holds_the_other(text, other) for other in choices):
-            choices.append(text)
+    choices = distinct_answers([answer, *likely])
     return choices if len(choices) > 1 else [answer, rivals[0]]

@@ -10,6 +10,7 @@ from hopscope.core.cli.options import (
     StateFor,
     add_checkpoint,
     add_output,
+    add_repeated,
 )
 from hopscope.core.cli.terminal import notify
 from hopscope.core.contract import Edits
@@ -48,9 +49,7 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--question", metavar="TEXT", required=True)
     parser.add_argument("--model", default="srlgrn", type=str.lower, choices=["srlgrn", "srlgrn-no-graph"])
     add_checkpoint(parser)
-    parser.add_argument(
-        "--remove", action="append", default=[], metavar="TITLE,Sentence,N", help="cut a sentence; may repeat"
-    )
+    add_repeated(parser, "--remove", "TITLE,Sentence,N", "cut a sentence")
     parser.add_argument("--effects", action="store_true", help="read again without each sentence")
     add_output(parser)
 
@@ -65,8 +64,7 @@ def run(options: Namespace) -> Result:
     from hopscope.core.explain.verdict import percent, points
 
     found, notices = system.answer(problem, edits), system.notices(problem, edits)
-    for notice in notices:
-        notify(notice)
+    notify(*notices)
     lines = [f"{found.answer}  ({percent(found.probability)})", "", f"Read: {'; '.join(found.paragraphs)}"]
     lines += [
         f"  {percent(step):>4}  {title}, sentence {place + 1}: {text}"
@@ -127,7 +125,6 @@ def faithfulness(options: Namespace) -> Result:
 
 
 def train(options: Namespace, changes: dict[str, Any], output: Path, state_for: StateFor) -> Result:
-
     from hopscope.core.systems.srlgrn.features import Preparer
     from hopscope.core.systems.srlgrn.relevance import Relevance
     from hopscope.core.systems.srlgrn.train import train_srlgrn

@@ -8,6 +8,7 @@ import torch
 
 from hopscope.core.arrays import Array
 from hopscope.core.contract import Paragraph
+from hopscope.core.runtime.batches import by_length, sliced
 from hopscope.core.runtime.cache import Shelf
 from hopscope.core.runtime.cached_model import CachedModel
 from hopscope.core.runtime.hub import HubModel
@@ -38,11 +39,10 @@ class Relevance(CachedModel[tuple[Any, Any]]):
     def _compute(self, texts: Sequence[tuple[str, str]]) -> list[float]:
         with self.loaded() as (tokenizer, model):
             tokens = tokenizer(*map(list, zip(*texts, strict=True)), truncation=True, max_length=MAX_TOKENS)
-            lengths, scores = np.array([len(ids) for ids in tokens["input_ids"]]), np.empty(len(texts))
+            scores = np.empty(len(texts))
             # Pairs with the same number of tokens need no padding; a dozen at a time stay in the CPU's cache.
-            for length in set(lengths):
-                equals = np.flatnonzero(lengths == length)
-                for rows in np.split(equals, range(12, len(equals), 12)):
+            for equals in by_length(map(len, tokens["input_ids"])).values():
+                for rows in sliced(equals, 12):
                     inputs = {
                         k: torch.tensor([v[row] for row in rows], device=self.device)
                         for k, v in tokens.items()

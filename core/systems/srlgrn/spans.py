@@ -1,5 +1,7 @@
 """From the reader's output to answers in words."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from hopscope.core.arrays import Array
@@ -29,13 +31,8 @@ class Answers:
 
     def best(self) -> list[str]:
         """The likeliest answers, less any that only lengthens or shortens a better one."""
-        found: list[str] = []
-        for answer in sorted(
-            dict.fromkeys([*self._spans(), *ANSWER_TYPES[1:]]), key=self.score, reverse=True
-        ):
-            if len(found) < CANDIDATES and not any(holds_the_other(answer, other) for other in found):
-                found.append(answer)
-        return found
+        answers = dict.fromkeys([*self._spans(), *ANSWER_TYPES[1:]])
+        return distinct_answers(sorted(answers, key=self.score, reverse=True))
 
     def _spans(self) -> list[str]:
         passage = self.passage
@@ -45,6 +42,14 @@ class Answers:
         order = np.argsort(-self.edges[firsts, 0] - self.edges[lasts, 1], kind="stable")[:_SPANS_TRIED]
         texts = map(passage.text, firsts[order], lasts[order])
         return [text for text in texts if normalise(text) and len(text) <= MAX_CHOICE_LENGTH]
+
+
+def distinct_answers(ranked: Iterable[str]) -> list[str]:
+    found: list[str] = []
+    for answer in ranked:
+        if len(found) < CANDIDATES and not any(holds_the_other(answer, other) for other in found):
+            found.append(answer)
+    return found
 
 
 def holds_the_other(first: str, second: str) -> bool:

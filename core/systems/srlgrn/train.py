@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from hopscope.core.contract.errors import InputError
-from hopscope.core.runtime.adapters import save_trained, training_type
+from hopscope.core.runtime.adapters import save_trained, trained_weights, training_type
 from hopscope.core.runtime.batches import plan_epochs
 from hopscope.core.runtime.fit import fit, join_processes, leave_unless_main
 from hopscope.core.systems.srlgrn.data import id_hash
@@ -96,7 +96,7 @@ def train_reader(network: ReaderNetwork, examples: Sequence[Example], state_file
     settings, lengths = network.settings, [len(example.passage.ids) for example in examples]
     places = plan_epochs(len(examples), settings.batch_size, settings.epochs, settings.seed, lengths)
     plan = [[examples[n] for n in batch] for batch in places]
-    trained = [tensor for tensor in network.parameters() if tensor.requires_grad]
+    trained = trained_weights(network).values()
     optimizer = torch.optim.AdamW(trained, settings.learning_rate, betas=(0.9, 0.98), weight_decay=0.0)
     fit(network, optimizer, plan, loss_of, state_file, "Training the reader", mixed_precision=True)
 
