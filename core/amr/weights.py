@@ -4,6 +4,7 @@ import json
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import torch
 from filelock import FileLock
@@ -12,7 +13,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from hopscope.core.amr.linearise import extend_tokenizer
-from hopscope.core.contract.errors import InputError
+from hopscope.core.runtime.cards import read_weights, reading_checkpoint, stored_card, write_checkpoint
 from hopscope.core.runtime.files import cache_folder, file_digest, replacing
 from hopscope.core.runtime.hub import FLAN_SMALL
 
@@ -47,10 +48,21 @@ def save_parser(trained: Mapping[str, Tensor], new_tokens: list[str], path: Path
             tensors[name] = tensor.detach().cpu().half()
         else:
             tensors[f"{name}:levels"], tensors[f"{name}:steps"] = pack(tensor.detach().cpu() - base[name])
-    with replacing(path) as draft:
-        save_file(
-            tensors, draft, {"format": "1", "base": FLAN_SMALL.version, "tokens": json.dumps(new_tokens)}
-        )
+    card = {"architecture": "parser", "base": FLAN_SMALL.version, "tokens": new_tokens}
+    write_checkpoint(path, card, tensors)
+
+
+def read_parser(path: Path) -> tuple[list[str], dict[str, Tensor]]:
+    """The new tokens, and the tensors as stored."""
+    with reading_checkpoint(path, "parser", _card) as card:
+        return card["tokens"], read_weights(path)
+
+
+def _card(metadata: dict[str, str]) -> dict[str, Any]:
+    """The first parsers, the shipped one among them, have their tokens in place of a card."""
+    if "tokens" in metadata:
+        return {"format": 1, "tokens": json.loads(metadata["tokens"])}
+    return stored_card(metadata)
 
 
 def amrlib_folder(checkpoint: Path) -> Path:
@@ -78,12 +90,8 @@ def _merge(checkpoint: Path, draft: Path, final: Path) -> None:
     from tokenizers import Tokenizer
     from transformers import PreTrainedTokenizerFast
 
-    try:
-        with safe_open(checkpoint, "pt") as file:
-            new_tokens = json.loads((file.metadata() or {})["tokens"])
-    except (SafetensorError, KeyError):
-        raise InputError(f"{checkpoint} is damaged, or is not a Hopscope parser") from None
-    base_folder, stored = FLAN_SMALL.folder(), load_file(checkpoint)
+    new_tokens, stored = read_parser(checkpoint)
+    base_folder = FLAN_SMALL.folder()
     original = Tokenizer.from_file(str(base_folder / "tokenizer.json"))
     weights = {
         n: t for n, t in load_file(base_folder / "model.safetensors").items() if "embed_tokens" not in n

@@ -25,19 +25,27 @@ def write_checkpoint(path: Path, card: dict[str, Any], weights: Mapping[str, "Te
         save_file(on_cpu, draft, {"hopscope": json.dumps({"format": FORMAT} | card)})
 
 
+def stored_card(metadata: dict[str, str]) -> dict[str, Any]:
+    return dict(json.loads(metadata["hopscope"]))
+
+
 @contextmanager
-def reading_checkpoint(path: Path) -> Iterator[dict[str, Any]]:
+def reading_checkpoint(
+    path: Path,
+    title: str = "checkpoint of this kind",
+    card_of: Callable[[dict[str, str]], dict[str, Any]] = stored_card,
+) -> Iterator[dict[str, Any]]:
     """Yield the card. If the block finds that the weights do not fit it, the file is reported as damaged."""
     try:
         with safe_open(path, "numpy") as file:
-            card = json.loads((file.metadata() or {})["hopscope"])
+            card = card_of(file.metadata() or {})
         if card["format"] > FORMAT:
             raise InputError(f"{path} has format {card['format']}; it needs a newer Hopscope")
         yield card
     except FileNotFoundError:
         raise InputError(f"{path} does not exist") from None
     except (SafetensorError, KeyError, TypeError, ValueError, RuntimeError):
-        raise InputError(f"{path} is damaged, or is not a Hopscope checkpoint of this kind") from None
+        raise InputError(f"{path} is damaged, or is not a Hopscope {title}") from None
 
 
 def read_weights(path: Path, is_wanted: Callable[[str], bool] = bool, kind: str = "pt") -> dict[str, Any]:

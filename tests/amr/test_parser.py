@@ -2,16 +2,20 @@ from types import SimpleNamespace
 
 import amrlib
 import penman
+import pytest
 import torch
 from smatch_score import smatch_f1
 from tokenizers import Tokenizer
 
+from hopscope.core import InputError
 from hopscope.core.amr.corpora import read_corpus
 from hopscope.core.amr.linearise import choose_new_tokens, encode_piece, extend_tokenizer, linearise
 from hopscope.core.amr.notation import EMPTY
 from hopscope.core.amr.parser import Parser, _deserialise
 from hopscope.core.amr.search import greedy_search
-from hopscope.core.amr.weights import amrlib_folder, pack, unpack
+from hopscope.core.amr.weights import amrlib_folder, pack, read_parser, save_parser, unpack
+from hopscope.core.runtime.cards import read_card
+from hopscope.core.runtime.files import CHECKPOINTS
 
 
 def test_graphs_survive_the_short_tokens_and_amrlib(hub_models, tmp_path):
@@ -57,3 +61,17 @@ def test_malformed_output_becomes_the_empty_graph(sample, empty_home, monkeypatc
     parser._amrlib = SimpleNamespace(parse_sents=lambda sentences: ["( and :op1 ("] * 4)
     monkeypatch.setattr("hopscope.core.amr.parser.greedy_search", lambda model, sentences: ["( and"])
     assert parser.parse(["Colourless green ideas?"]) == [EMPTY]
+
+
+def test_a_parser_opens_with_a_card_or_without(hub_models, tmp_path):
+    tokens, stored = read_parser(CHECKPOINTS / "amr-parser.safetensors")
+    assert len(tokens) == len(stored["new_inputs"]) > 300
+
+    path = tmp_path / "mine.safetensors"
+    save_parser({"new_inputs": stored["new_inputs"]}, tokens, path)
+    assert read_card(path)["architecture"] == "parser"
+    again, kept = read_parser(path)
+    assert again == tokens and kept["new_inputs"].equal(stored["new_inputs"])
+
+    with pytest.raises(InputError, match="is damaged, or is not a Hopscope parser"):
+        read_parser(CHECKPOINTS / "acp.safetensors")
