@@ -41,7 +41,8 @@ def repair_copies(graph: str, sentence: str) -> str:
             free.remove(word)
             supported.add(concept)
             written = re.escape(node.id.partition("#")[0])
-            graph = re.sub(rf"/ {written}(?=[ )])", f"/ {word.lemma}{'-01' * (node.kind == 'frame')}", graph)
+            mended = f"{word.lemma}-01" if node.kind == "frame" else word.lemma
+            graph = re.sub(rf"/ {written}(?=[ )])", f"/ {mended}", graph)
     return graph
 
 

@@ -84,15 +84,13 @@ def suspect_causes(outcome: Outcome, facts: Facts, fate: Fate | None) -> list[Ca
         evidence = f"ConceptNet says both that {fact_sentence(shared[0])} and that {fact_sentence(twin)}."
         is_read = fate is not None and fate.distractors[rival] == "kept"
         # A link that the model never read cannot have misled it, and cannot be cut.
-        evidence += " The model's graph lacks the first." * (fate is not None and not is_read)
+        if fate is not None and not is_read:
+            evidence += " The model's graph lacks the first."
         causes.append(Cause("hard-distractor", evidence, Edits(remove=shared) if is_read else NO_EDITS))
     for cause in _lost_path(gold, facts, fate):
-        is_survived = outcome.pick(outcome.graph_scores) == question.answer
-        causes.append(
-            replace(
-                cause, evidence=cause.evidence + " Even so, the graph alone picks the gold." * is_survived
-            )
-        )
+        if outcome.pick(outcome.graph_scores) == question.answer:
+            cause = replace(cause, evidence=f"{cause.evidence} Even so, the graph alone picks the gold.")
+        causes.append(cause)
     causes += _overruling(outcome, rival)
     relations = {label: {triple.relation for triple in triples} for label, triples in facts.links.items()}
     misses_opposite = (

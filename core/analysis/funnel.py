@@ -85,9 +85,9 @@ def _role(graph: Graph, node: str) -> str:
 
 def stages_of(fate: Fate | None) -> list[str]:
     """The stages that apply: an imported run has no graph of ours, and only ACP has AMR and pruning."""
-    skipped = (
-        ("amr", "pruning", "cap", "ranked") if fate is None else ("amr", "pruning") * (fate.amr_role is None)
-    )
+    skipped = ["amr", "pruning"] if fate is None or fate.amr_role is None else []
+    if fate is None:
+        skipped += ["cap", "ranked"]
     return [stage for stage in STAGES if stage not in skipped]
 
 

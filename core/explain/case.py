@@ -183,7 +183,7 @@ class Case:
         run = self.scorer.cost(self.variant)
         rebuild = self.scorer.edge_seconds * len(self.kept)
         names = list(dict.fromkeys([*self.ranked_edges, *self.cuts]))
-        costs = np.cumsum([run + (run + rebuild) * self._is_added(name) for name in names])
+        costs = np.cumsum([run + (run + rebuild if self._is_added(name) else 0) for name in names])
         chosen = set(names[: np.searchsorted(costs, WORK_SECONDS) + 1])
         return {name: cut for name, cut in self.cuts.items() if name in chosen}
 

@@ -110,7 +110,8 @@ def _paragraphs(lines: Iterable[str]) -> Iterator[str]:
         if held and (not line[:1].islower() or held[-1].endswith((".", "!", "?")) or len(held) > 100):
             yield " ".join(held)
             held = []
-        held += [line] * bool(line)
+        if line:
+            held.append(line)
     yield " ".join(held)
 
 
@@ -118,7 +119,7 @@ def _article(title: str, url: str, paragraphs: Iterable[str]) -> Iterator[Passag
     """The first sentence of an article defines its title."""
     collection = "Wikipedia" if "wikipedia.org" in url else "Text"
     for place, text in enumerate(_sentences(p for p in paragraphs if p.strip() not in ("", title))):
-        yield Passage(text, collection, title, url, (title,) * (place == 0))
+        yield Passage(text, collection, title, url, (title,) if place == 0 else ())
 
 
 def _json_articles(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[Passage]:

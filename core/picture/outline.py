@@ -26,7 +26,9 @@ class Row:
 
     @property
     def role(self) -> str:
-        return self.edge.triple.relation + "-of" * self.edge.inverted if self.edge else ""
+        if not self.edge:
+            return ""
+        return self.edge.triple.relation + ("-of" if self.edge.inverted else "")
 
 
 def outline(graph: Graph, linked: set[str], heavy: set[Triple], unfolded: bool) -> tuple[list[Row], int]:

@@ -95,7 +95,8 @@ def _by_clarity(rows: Iterable[Row]) -> list[Row]:
 def _parse_faults(workspace: Workspace, question: Question) -> int:
     """Nodes that stand for no word, and a missing question word. People's first AMR should be a good one."""
     nodes, _ = amr_graph(workspace.parse([question.text])[0], question.text)
-    return sum(not node.spans for node in nodes) + 3 * all(node.id != "amr-unknown" for node in nodes)
+    asks = any(node.id == "amr-unknown" for node in nodes)
+    return sum(not node.spans for node in nodes) + (0 if asks else 3)
 
 
 def _text_model(step: Step) -> str:

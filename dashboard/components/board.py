@@ -55,7 +55,7 @@ def show(*markup: object) -> None:
 def sentence(message: object) -> str:
     """A leading file name keeps its case."""
     text = re.sub(r"^[a-z](?!\S*[./]\w)", lambda letter: letter[0].upper(), str(message))
-    return text + "." * (not text.endswith((".", "?")))
+    return text if text.endswith((".", "?")) else f"{text}."
 
 
 def notice(message: object, is_error: bool = False) -> None:

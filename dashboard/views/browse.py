@@ -91,7 +91,7 @@ share = accuracy and {0.0: "none", 1.0: "all"}.get(accuracy.value, rate_text(acc
 cleared = dict.fromkeys([*question_list.as_parameters(filters), "pick", "control", "page"], "")
 summary = tag(
     "div",
-    tag("b", f"{len(rows):,} question{'s' * (len(rows) != 1)}"),
+    tag("b", f"{len(rows):,} question{'' if len(rows) == 1 else 's'}"),
     pick and tag("span", pick.title, class_="hs-chip"),
     bool(filters) and tag("span", question_list.describe(filters), class_="hs-chip"),
     share and tag("span", f"{report.run.name} gets {share} of them right", class_="hs-muted"),

@@ -83,7 +83,7 @@ class ACP(GraphModel):
         self.query, self.key = nn.Linear(width, width), nn.Linear(width, width)
         self.affinity = mlp(CHOICE_FEATURES + OWN_FEATURES + KIND_FEATURES, 16, 1)
         self.likeness = nn.Linear(CHOICE_FEATURES, 1)
-        inputs = 2 * width + CHOICE_FEATURES * (settings.head == "choice")
+        inputs = 2 * width + (CHOICE_FEATURES if settings.head == "choice" else 0)
         self.score = nn.Linear(inputs, 1) if settings.head == "paper" else mlp(inputs, width, 1)
         # Each choice starts out looking at the nodes that are like it.
         nn.init.ones_(self.likeness.weight)

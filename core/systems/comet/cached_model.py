@@ -107,4 +107,4 @@ def _record(network: "CometNetwork", tokens: Sequence[int], scores: Sequence[flo
 
 def completion_key(prompt: Prompt, decoding: Decoding) -> str:
     method, _, seed = astuple(decoding)
-    return json.dumps([prompt, method, decoding.count, seed * (method == "top-k")])
+    return json.dumps([prompt, method, decoding.count, seed if method == "top-k" else 0])

@@ -117,12 +117,11 @@ def train(options: Namespace, changes: dict[str, Any], output: Path, state_for: 
     (facts, withheld), tuning = training_facts(data, base), read_split(data, base, "dev")
     train_comet(facts, settings, device, output, state_for(["comet", asdict(settings), facts]))
     result = _system(options, output).evaluate(tuning)
-    lines = [
-        f"Trained on {len(facts):,} facts. Use it with --checkpoint {output}",
-        *[f"Left out {withheld:,} that link CommonsenseQA’s dev and tuning questions to their choices."]
-        * bool(withheld),
-        f"On {result.n:,} dev facts:",
-        _table(result),
-    ]
+    lines = [f"Trained on {len(facts):,} facts. Use it with --checkpoint {output}"]
+    if withheld:
+        lines.append(
+            f"Left out {withheld:,} that link CommonsenseQA’s dev and tuning questions to their choices."
+        )
+    lines += [f"On {result.n:,} dev facts:", _table(result)]
     summary = {"output": str(output), "n": len(facts), "withheld": withheld}
     return Result("\n".join(lines), summary | {"tuning": asdict(result), "settings": asdict(settings)})

@@ -63,9 +63,8 @@ def _offsets(edges: list[Edge]) -> list[float]:
     """Each edge's distance from the first, with a gap between relations."""
     offsets = [0.0]
     for previous, edge in pairwise(edges):
-        offsets.append(
-            offsets[-1] + PITCH + RELATION_GAP * (previous.triple.relation != edge.triple.relation)
-        )
+        gap = 0 if previous.triple.relation == edge.triple.relation else RELATION_GAP
+        offsets.append(offsets[-1] + PITCH + gap)
     return offsets
 
 

@@ -100,9 +100,11 @@ def link(graph: Graph, label: str, min_words: int) -> Linked:
     ]
     for index in retrieved:
         sentence = sentence_of(edges[index])
-        parts += [Part(index, "sentence", sentence.text)] * (not sentence.marks)
+        if not sentence.marks:
+            parts.append(Part(index, "sentence", sentence.text))
         for place, mark in enumerate(sentence.marks):
-            arcs += [Arc(len(parts) - 1, len(parts), "one frame")] * bool(place % 3)
+            if place % 3:
+                arcs.append(Arc(len(parts) - 1, len(parts), "one frame"))
             parts.append(Part(index, ROLES[2 + place % 3], sentence.text[mark.start : mark.end]))
     for first, second in permutations(range(len(triples), len(parts)), 2):
         one, other = parts[first], parts[second]

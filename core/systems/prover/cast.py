@@ -96,7 +96,8 @@ class Cast:
 
     def _object(self) -> tuple[str, ...]:
         noun, article = self._word(lexicon.NOUNS), self.draw.choice(["the", "the", "the", "a", "an"])
-        modifier = (self._modifier(),) * (self.draw.random() < 0.25)
+        word = self._modifier()
+        modifier = (word,) if self.draw.random() < 0.25 else ()
         forms = [(article, *modifier, noun), (*modifier, with_s(noun)), (*modifier, noun), (self._name(),)]
         return self.draw.choices(forms, [6, 2, 1, 2])[0]
 

@@ -65,15 +65,15 @@ def _proved(problem: Problem, explanation: Explanation) -> Result:
     evidence = {edge.triple: edge for edge in choice.edges}
     ids = {step.triple: "NAF" if step.kind == "naf" else step.triple.tail for step in proof.steps}
     lines, nodes, edges = [f"{choice.text}  ({percent(choice.probability)})", ""], [], []
-    lines += [
-        "No proof. The rules tried:" if proof.steps else "No fact or rule could prove it."
-    ] * proof.is_failure
+    if proof.is_failure:
+        lines.append("No proof. The rules tried:" if proof.steps else "No fact or rule could prove it.")
     for step in proof.steps:
         found, name = evidence.get(step.triple), ids[step.triple]
         text = found.text if found else "Negation as failure."
         sources = ", ".join(ids[one.source] for one in step.premises)
-        lines.append(f"{name:>4}  {text}" + f"  ← {sources}" * bool(sources))
-        lines += [f"        {step.verdict}: {step.note}"] * (step.kind != "fact" or step.verdict != "valid")
+        lines.append(f"{name:>4}  {text}" + (f"  ← {sources}" if sources else ""))
+        if step.kind != "fact" or step.verdict != "valid":
+            lines.append(f"        {step.verdict}: {step.note}")
         nodes.append(
             {"id": name, "text": text, "kind": step.kind, "probability": step.probability}
             | {"effect": found.effect if found else None, "check": step.verdict, "note": step.note}

@@ -28,6 +28,7 @@ def decode(nodes: Collection[int], allowed: Mapping[Pair, float]) -> Decoded:
         first, second = part[edge[0]], part[edge[1]]
         if allowed[edge] > 0.5 or first != second:
             edges.append(edge)
-            joining += [edge] * (allowed[edge] <= 0.5)
+            if allowed[edge] <= 0.5:
+                joining.append(edge)
             part = {node: first if name == second else name for node, name in part.items()}
     return Decoded(edges, joining, len(set(part.values())) <= 1)

@@ -26,10 +26,9 @@ _LIGHT_VERBS = {"get", "got", "become", "became", "feel", "seem", "stay", "remai
 
 def no_kind(words: Sequence[str]) -> str:
     """Why "Bob is a person" says nothing."""
-    is_anyone = any(stem(word) in ("person", "thing") for word in words[-1:])
-    return (
-        "“people” and “things” mean anyone to the model; for a kind, use a word such as “human”" * is_anyone
-    )
+    if any(stem(word) in ("person", "thing") for word in words[-1:]):
+        return "“people” and “things” mean anyone to the model; for a kind, use a word such as “human”"
+    return ""
 
 
 def trouble(sentence: str, meaning: Meaning, among: Sequence[str]) -> str:

@@ -75,28 +75,27 @@ class _Writer:
         """The helper is "is" or "can". `denied` means that "no", as in "no bird", has said "not"."""
         kind, words = self.terms[literal.predicate]
         says_not = literal.negated and not denied
+        negation, never = ("not", "never") if says_not else ("", "")
         filler = self.draw.choice(lexicon.FILLERS) if not says_not and self.chance(0.05) else ""
         if kind in _AFTER_IS:
             present = "am" if self.words[-1] == "i" else "are" if is_plural else "is"
             if with_helper and self.chance(0.04):
-                self.say(self.draw.choice(lexicon.MODALS), "not" * says_not, "be")
+                self.say(self.draw.choice(lexicon.MODALS), negation, "be")
             else:
                 past = "were" if is_plural else "was"
-                self.say((past if self.chance(0.03) else present) * with_helper)
-                self.say(("never" if self.chance(0.04) else "not") * says_not)
+                verb = past if self.chance(0.03) else present
+                self.say(verb if with_helper else "", never if self.chance(0.04) else negation)
             self.say(filler)
             if kind == "noun" and is_plural and (self.words[-2] != "they" or self.chance(0.3)):
                 words = (with_s(words[0]),)
             elif kind == "noun":
                 self.one_of("a", "a", "an")
         elif kind == "fixed":
-            self.say("never" * says_not, filler)
+            self.say(never, filler)
         elif not with_helper:
             self.say(filler)
         elif self.chance(0.35 if len(words) == 1 else 0.1):
-            self.say(
-                "can" if self.chance(0.7) else self.draw.choice(lexicon.MODALS), "not" * says_not, filler
-            )
+            self.say("can" if self.chance(0.7) else self.draw.choice(lexicon.MODALS), negation, filler)
         elif says_not and words[0] == "have" and len(words) > 1 and self.chance(0.3):
             rest = words[2:] if words[1] in ARTICLES else words[1:]
             have = self.say("have" if is_plural else "has")
@@ -105,10 +104,10 @@ class _Writer:
         elif says_not and self.chance(0.95):
             self.say("did" if self.chance(0.03) else "do" if is_plural else "does", "not")
         else:
-            self.say("never" * says_not, filler)
+            self.say(never, filler)
             words = words if is_plural else (with_s(words[0]), *words[1:])
         is_person = kind == "adjective" and with_helper and self.chance(0.03)
-        self.say("a" * (is_person and not is_plural))
+        self.say("a" if is_person and not is_plural else "")
         self.record(literal, is_condition, self.say(*words))
         if is_person:
             self.one_of(*(["people", "things"] if is_plural else ["person", "thing"]))
@@ -122,7 +121,8 @@ class _Writer:
             if before and waiting and uses_commas:
                 self.say(",")
             elif before:
-                self.say("," * self.chance(0.1), "but" if literal.negated and self.chance(0.3) else "and")
+                self.say("," if self.chance(0.1) else "")
+                self.say("but" if literal.negated and self.chance(0.3) else "and")
             goes_on = before is not None and before.subject == literal.subject and self.chance(0.55)
             if is_plural is None or (before and not goes_on):
                 is_plural = self.subject(literal.subject)
@@ -131,7 +131,7 @@ class _Writer:
                 last = self.clauses[-1]
                 self.clauses.append(last._replace(anchor=said[0], predicate=(last.predicate[0], *said)))
             elif waiting and self._describes(literal, waiting[0]) and self.chance(0.5):
-                self.say("are" if is_plural else "is", "a" * (not is_plural))
+                self.say(*(["are"] if is_plural else ["is", "a"]))
                 self.record(literal, is_condition, self.say(*self.terms[literal.predicate].words))
                 (noun,) = self.terms[(literal := waiting.pop(0)).predicate].words
                 self.record(literal, is_condition, self.say(with_s(noun) if is_plural else noun))
@@ -165,7 +165,7 @@ class _Writer:
             whole = self.one_of("everyone", "everything", "everybody", "it", "it", "all things", "all people")
             self.series(conclusions, False, whole.startswith("all"))
         elif len(rest) == 1 and rest[0][1:] == first[1:] and rest[0].subject:
-            self.say("both" * self.chance(0.2))
+            self.say("both" if self.chance(0.2) else "")
             subjects = [self.say(*self.terms[first.subject].words)]
             self.say("and")
             subjects.append(self.say(*self.terms[rest[0].subject].words))
@@ -183,7 +183,7 @@ class _Writer:
         kind, words = self.terms[claim.predicate]
         self.one_of(*(["is"] if kind in _AFTER_IS else ["does", "does", "can", "will", "did"]))
         self.named[claim.subject] = self.say(*self.terms[claim.subject].words)
-        self.say("not" * claim.negated, "a" * (kind == "noun"))
+        self.say("not" if claim.negated else "", "a" if kind == "noun" else "")
         self.record(claim, False, self.say(*words))
 
     def conditional(self, meaning: Meaning) -> None:
@@ -276,7 +276,7 @@ class _Writer:
             wholes += ["anything that", "everything that", "something that", "whatever"]
             self.one_of(*(["nobody who", "nothing that"] if denied else wholes))
         for place, literal in enumerate(rest):
-            self.say("and" * bool(place))
+            self.say("and" if place else "")
             shares_is = place and {self.kind(rest[place - 1]), self.kind(literal)} <= {*_AFTER_IS}
             self.verb_phrase(literal, True, is_plural, not (shares_is and self.chance(0.8)))
         if denied:

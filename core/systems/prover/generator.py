@@ -31,7 +31,8 @@ def generate_sentence(draw: random.Random, other_words: Sequence[str] = ()) -> T
         (claim,) = some(named[:1], [1])
         meaning = Meaning((), (claim, claim._replace(subject=named[1])))
     elif luck < 0.15:
-        more = some([ANYONE], [1]) * (draw.random() < 0.4)
+        further = some([ANYONE], [1])
+        more = further if draw.random() < 0.4 else ()
         meaning = Meaning((Literal(ANYONE, cast.kind()), *more), some([ANYONE], [8, 1]))
     elif luck < 0.42:
         options = [named[:1], named, [ANYONE], [cast.listener()]]
@@ -81,7 +82,9 @@ def _draw_theory(draw: random.Random, subjects: list[str], predicates: list[str]
         conditions = [Literal(who(), first, draw.random() < negation / 2)]
         conditions += [literal(who(), negation) for _ in range(others)]
         conclusions = [Literal(who(), last, draw.random() < negation / 2)]
-        conclusions += [literal(conclusions[0].subject, 0)] * (draw.random() < 0.05)
+        further = literal(conclusions[0].subject, 0)
+        if draw.random() < 0.05:
+            conclusions.append(further)
         draw.shuffle(conditions)
         return Meaning(tuple(dict.fromkeys(conditions)), tuple(dict.fromkeys(conclusions)))
 

@@ -29,7 +29,8 @@ class Names:
         by_subject: dict[str, list[str]] = {}
         for subject, predicate, negated in dict.fromkeys(literals):
             said = self.phrase(predicate)
-            by_subject.setdefault(subject, []).append("not " * negated + said[:1].lower() + said[1:])
+            said = said[:1].lower() + said[1:]
+            by_subject.setdefault(subject, []).append(f"not {said}" if negated else said)
         return "; ".join(
             f"{self.phrase(who) or 'anyone'}: {', '.join(said)}" for who, said in by_subject.items()
         )

@@ -64,7 +64,8 @@ class Reader(nn.Module):
                     rows.append(row)
                     anchors.append(anchor)
                     parts += [
-                        _SUBJECT * (n in subject) or _PREDICATE * (n in predicate) for n in range(len(words))
+                        _SUBJECT if n in subject else _PREDICATE if n in predicate else 0
+                        for n in range(len(words))
                     ]
             states = self([reading.words for reading in group])
             pointed = self._parts(states, self._tensor(rows), self._tensor(anchors))

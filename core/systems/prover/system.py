@@ -123,7 +123,7 @@ def _unconfirmed(read: Sequence[Meaning], checker: Checker, used: frozenset[int]
 
 
 def _sentences(places: Sequence[int]) -> str:
-    return f"sentence{'s' * (len(places) > 1)} {', '.join(str(place + 1) for place in places)}"
+    return f"sentence{'s' if len(places) > 1 else ''} {', '.join(str(place + 1) for place in places)}"
 
 
 def _proof_graph(found: Prediction, checker: Checker, places: Sequence[int]) -> ProofGraph:
@@ -145,9 +145,8 @@ def _proof_graph(found: Prediction, checker: Checker, places: Sequence[int]) -> 
         for node in in_order(found.proof)
     ]
     summary = [_on_answer(found.answer, checker, places), _on_steps(steps)]
-    summary += ["No rule joins the chosen sentences, so the proof is not connected."] * (
-        not found.is_connected
-    )
+    if not found.is_connected:
+        summary.append("No rule joins the chosen sentences, so the proof is not connected.")
     is_failure = checker.is_failure(found.proof, found.rules)
     return ProofGraph(steps, is_failure, found.is_connected, checker.answer, " ".join(filter(None, summary)))
 

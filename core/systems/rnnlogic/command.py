@@ -83,7 +83,7 @@ def run(options: Namespace) -> Result:
     asked = f"? {relation[1:]} {head}" if relation.startswith(INVERSE) else f"{head} {relation} ?"
     lines = [f"{asked}  in {knowledge.title}; new answers: {len(ranking.order):,}"]
     if known:
-        rest = f", and {len(known) - PRINTED_KNOWN:,} more" * (len(known) > PRINTED_KNOWN)
+        rest = f", and {len(known) - PRINTED_KNOWN:,} more" if len(known) > PRINTED_KNOWN else ""
         lines.append(
             f"Already in the graph: {', '.join(known[:PRINTED_KNOWN])}{rest}. --tail NAME tests one."
         )
@@ -102,12 +102,12 @@ def _lines(answer: Answer) -> list[str]:
         return ["", f"No rule reaches {answer.entity}."]
     lines = ["", f"{answer.rank}. {answer.entity}  {answer.score:.2f}"]
     for rule in answer.rules[:PRINTED_RULES]:
-        paths = f"{rule.count:,} path{'s' * (rule.count > 1)}"
+        paths = f"{rule.count:,} path{'s' if rule.count > 1 else ''}"
         lines.append(f"  {rule.contribution:+6.2f}  {rule.name}  ({paths}, precision {rule.precision:.1%})")
         lines += [f"          {'; '.join(map(str, path))}" for path in rule.paths[:1] if path]
     if rest := answer.rules[PRINTED_RULES:]:
         total = sum(rule.contribution for rule in rest)
-        lines.append(f"  {total:+6.2f}  {len(rest):,} more rule{'s' * (len(rest) > 1)}")
+        lines.append(f"  {total:+6.2f}  {len(rest):,} more rule{'s' if len(rest) > 1 else ''}")
     return lines
 
 

@@ -139,7 +139,7 @@ class KnowledgeGraph:
         return start, relation, end
 
     def relation_name(self, relation: int) -> str:
-        return INVERSE * (relation & 1) + self.relations[relation // 2]
+        return (INVERSE if relation & 1 else "") + self.relations[relation // 2]
 
     def triple(self, head: int, relation: int, tail: int) -> Triple:
         """The fact as it was stated, whichever way it is walked."""

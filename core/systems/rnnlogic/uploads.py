@@ -24,4 +24,4 @@ def save_graph(name: str, file: Path, overwrite: bool = False, device: str | Non
     Knowledge("", {"train": file}).rules_file(device)
     with CABINET.saving(name, overwrite) as draft:
         draft.mkdir()
-        shutil.copyfile(file, draft / f"train.txt{file.suffix * (file.suffix.lower() in OPENERS)}")
+        shutil.copyfile(file, draft / f"train.txt{file.suffix if file.suffix.lower() in OPENERS else ''}")

@@ -20,7 +20,7 @@ _SENTENCE_TOKENS = 150
 
 def _encode(tokenizer: Any, line: Line) -> list[tuple[int, int, int]]:
     """Each token's id and characters. Lines are cut into tokens alone, so removing one changes no other."""
-    lead = " " * (line.place != QUESTION)
+    lead = "" if line.place == QUESTION else " "
     found = tokenizer.encode(lead + line.text, add_special_tokens=False)
     tokens = [
         (token, max(start - len(lead), 0), max(end - len(lead), 0))
@@ -93,8 +93,9 @@ class Passage:
         for line in self.sentences:
             for match in find_answer(text, self.lines[line].text):
                 tokens = np.flatnonzero(self.covering(line, Span("", *match.span(), "")))
-                if len(tokens) and self.edges[tokens[0], 0] and self.edges[tokens[-1], 1]:
-                    found += [(int(tokens[0]), int(tokens[-1]))] * int(self.ends[tokens[-1]] >= match.end())
+                is_whole = len(tokens) and self.ends[tokens[-1]] >= match.end()
+                if is_whole and self.edges[tokens[0], 0] and self.edges[tokens[-1], 1]:
+                    found.append((int(tokens[0]), int(tokens[-1])))
         return found
 
     def text(self, first: int, last: int) -> str:
@@ -107,5 +108,6 @@ def find_answer(answer: str, sentence: str) -> list[re.Match[str]]:
     >>> [match.span() for match in find_answer("art", "Art is a part of art.")]
     [(0, 3), (17, 20)]
     """
-    before, after = r"(?<![^\W_])" * answer[:1].isalnum(), r"(?![^\W_])" * answer[-1:].isalnum()
+    before = r"(?<![^\W_])" if answer[:1].isalnum() else ""
+    after = r"(?![^\W_])" if answer[-1:].isalnum() else ""
     return list(re.finditer(before + re.escape(answer) + after, sentence, re.IGNORECASE))

@@ -80,7 +80,7 @@ def split_paragraphs(text: str) -> tuple[Paragraph, ...]:
 def write_paragraphs(paragraphs: Iterable[Paragraph]) -> str:
     """Text that splits into the same titles, which need a mark if they look like prose."""
     bodies = ((paragraph.title, " ".join(paragraph.sentences)) for paragraph in paragraphs)
-    return "\n\n".join(f"{'# ' * (not _is_title(title, body))}{title}\n{body}" for title, body in bodies)
+    return "\n\n".join(f"{'' if _is_title(title, body) else '# '}{title}\n{body}" for title, body in bodies)
 
 
 def _sentences(body: str) -> tuple[str, ...]:
@@ -106,7 +106,7 @@ def _with_distinct_titles(paragraphs: Iterable[Paragraph]) -> tuple[Paragraph, .
     """Edits name a sentence by its title, whatever the case. A paragraph with no words is dropped."""
     distinct: dict[str, Paragraph] = {}
     for paragraph in paragraphs:
-        titles = (paragraph.title + f" ({n})" * (n > 1) for n in count(1))
+        titles = (f"{paragraph.title} ({n})" if n > 1 else paragraph.title for n in count(1))
         title = next(title for title in titles if concept_name(title) not in distinct)
         if any(paragraph.sentences):
             distinct[concept_name(title)] = Paragraph(title, paragraph.sentences)

@@ -83,7 +83,7 @@ def subject_form() -> None:
         if is_pressed:
             with widgets.errors_in_place():
                 wanted = checked_phrase(text, "the subject")
-                start(wanted, "activity" * (current_kind() == "activity" and "personx" not in wanted))
+                start(wanted, "activity" if current_kind() == "activity" and "personx" not in wanted else "")
                 st.rerun()
 
 

@@ -23,8 +23,11 @@ def funnel_tab(setup: Setup) -> None:
     heading(
         "From the question concept to the gold answer",
         "Each question counts at the first stage that it fails. Click a bar for its questions."
-        + " Where the data names no concept, it is the one in the question that links to most choices."
-        * any(row.question.concept is None for row in report.answered),
+        + (
+            " Where the data names no concept, it is the one in the question that links to most choices."
+            if any(row.question.concept is None for row in report.answered)
+            else ""
+        ),
     )
     left, stages = [row.question.id for row in report.answered], {}
     for stage, lost in report.funnel.items():

@@ -85,7 +85,10 @@ def paragraphs_panel(problem: Problem, found: Answer) -> Markup:
     rows = (
         tag(
             "tr",
-            cells(p.title + " ✓" * (p.title in gold), *(share(p.title, number) for number in numbers)),
+            cells(
+                f"{p.title} ✓" if p.title in gold else p.title,
+                *(share(p.title, number) for number in numbers),
+            ),
             title=" ".join(p.sentences),
         )
         for p in ranked
@@ -95,6 +98,6 @@ def paragraphs_panel(problem: Problem, found: Answer) -> Markup:
         _note(
             "Round 1 ranks the paragraphs for the question; round 2 ranks the rest for the question and the "
             "first winner. Only the two winners are read.",
-            " ✓ marks a gold paragraph." * bool(gold),
+            " ✓ marks a gold paragraph." if gold else "",
         ),
     )

@@ -124,7 +124,7 @@ def handlers(system: RuleSystem, head: str, relation: str, shown: str) -> Handle
     def switch_rule(name: str, is_off: bool) -> None:
         ranking = system.rank(head, relation, current_edits())
         others = [n for n in ranking.edits.remove_rules if ranking.find_rule(n) != ranking.find_rule(name)]
-        editing.change(remove_rules=others + [name] * is_off)
+        editing.change(remove_rules=[*others, name] if is_off else others)
 
     def predict(tail: str) -> None:
         editing.commit(system.hiding(Triple(head, relation, tail), current_edits()))

@@ -24,7 +24,7 @@ def show_answers(system: RuleSystem, head: str, relation: str, is_sample: bool) 
     scene = Scene(explanation, View("rules"), is_sample=is_sample)
     shown = shown_choice(explanation, scene.view)
     is_answered = bool(wanted or len(ranking.order))
-    handlers = inputs.handlers(system, head, relation, shown.text * is_answered)
+    handlers = inputs.handlers(system, head, relation, shown.text if is_answered else "")
     board(
         "header",
         panels.answer_cards(explanation, shown, ranking, before),
