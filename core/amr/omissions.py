@@ -123,10 +123,8 @@ def _is_dropped(word: Word, draft: _Draft) -> bool:
 
 def _restore_word(place: int, draft: _Draft) -> None:
     """A word modifies the node right after it, or else belongs to the nearest one before it."""
-    word, before = (
-        draft.words[place],
-        [word.text for word in draft.words[:place] if word.text not in _DETERMINERS],
-    )
+    word = draft.words[place]
+    before = [word.text for word in draft.words[:place] if word.text not in _DETERMINERS]
     following = draft.following(place)
     governor = draft.nearest(range(place - 1, -1, -1)) or draft.tree.node[0]
     if following:

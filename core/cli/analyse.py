@@ -5,13 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hopscope.core.analysis.runs import Run, save_run
-from hopscope.core.cli.options import (
-    Command,
-    Result,
-    add_checkpoint,
-    add_questions,
-    add_system,
-)
+from hopscope.core.cli.options import Command, Result, add_checkpoint, add_questions, add_system
 from hopscope.core.cli.terminal import notify, open_workspace
 from hopscope.core.contract.errors import InputError
 from hopscope.core.data.tables import to_csv

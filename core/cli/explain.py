@@ -5,12 +5,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from hopscope.core.amr.propbank import find_senses
-from hopscope.core.cli.options import (
-    Command,
-    Result,
-    add_case,
-    add_output,
-)
+from hopscope.core.cli.options import Command, Result, add_case, add_output
 from hopscope.core.cli.terminal import notify, open_workspace
 from hopscope.core.contract import Explanation, Question
 from hopscope.core.contract.errors import InputError
@@ -116,15 +111,11 @@ def describe(explanation: Explanation) -> list[str]:
     width = max(len(choice.text) for choice in question.choices)
     lines = [question.text, ""]
     for choice in explanation.choices:
-        line = (
-            f"{'>' if choice.label == explanation.prediction else ' '} {choice.label}  {choice.text:<{width}}"
-        )
+        mark = ">" if choice.label == explanation.prediction else " "
+        line = f"{mark} {choice.label}  {choice.text:<{width}}"
         line += "" if choice.probability is None else f"  {percent(choice.probability):>4}"
-        line += (
-            f"  text {choice.text_score:6.2f}  graph {choice.graph_score:6.2f}"
-            if explanation.has_text_term
-            else ""
-        )
+        if explanation.has_text_term:
+            line += f"  text {choice.text_score:6.2f}  graph {choice.graph_score:6.2f}"
         lines.append(f"{line}  gold" if choice.label == question.answer else line)
     lines += ["", " ".join(verdict(explanation))]
     sections: dict[str, list[tuple[float | None, float | None, str]]] = {

@@ -5,11 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from hopscope.core.amr.released import NAME, RELEASE, download_parser
-from hopscope.core.cli.options import (
-    Command,
-    Result,
-    StateFor,
-)
+from hopscope.core.cli.options import Command, Result, StateFor
 from hopscope.core.cli.terminal import open_workspace
 from hopscope.core.contract.errors import InputError
 from hopscope.core.contract.question import check_question_text

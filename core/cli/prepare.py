@@ -3,10 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from hopscope.core.cli.options import (
-    Command,
-    Result,
-)
+from hopscope.core.cli.options import Command, Result
 from hopscope.core.cli.terminal import notify, open_workspace
 from hopscope.core.contract.errors import DownloadError, InputError
 from hopscope.core.data.downloads import OFFICIAL_TITLES

@@ -5,19 +5,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from hopscope.core.cli.options import (
-    Command,
-    Result,
-    add_repeated,
-)
+from hopscope.core.cli.options import Command, Result, add_repeated
 from hopscope.core.cli.tasks import TASKS, TOOLS
 from hopscope.core.contract.errors import InputError
-from hopscope.core.models.registry import (
-    TEXT_ALONE,
-    architectures,
-    shipped_names,
-    trained_checkpoint,
-)
+from hopscope.core.models.registry import TEXT_ALONE, architectures, shipped_names, trained_checkpoint
 from hopscope.core.runtime.files import cache_folder, checked_name, digest
 from hopscope.core.systems.catalog import SPECS
 

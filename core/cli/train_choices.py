@@ -18,12 +18,7 @@ from hopscope.core.models.checkpoints import new_model, save_model
 from hopscope.core.models.joint.recipe import set_up
 from hopscope.core.models.joint.train import train_jointly
 from hopscope.core.models.network_reasoner import NetworkReasoner
-from hopscope.core.models.registry import (
-    BASELINE,
-    TEXT_ALONE,
-    plugin_version,
-    resolve,
-)
+from hopscope.core.models.registry import BASELINE, TEXT_ALONE, plugin_version, resolve
 from hopscope.core.models.tools import Tools
 from hopscope.core.models.train import read_examples, train_model
 from hopscope.core.runtime.files import file_digest

@@ -58,22 +58,16 @@ def _card(key: str, title: str, lines: list[object], numbers: object, actions: o
 
 
 def _numbers(labels: list[str], rows: dict[str, list[str]]) -> Markup | None:
-    return (
-        table(["", *labels], (tag("tr", cells(name, *values)) for name, values in rows.items()), "numbers")
-        if labels
-        else None
-    )
+    body = (tag("tr", cells(name, *values)) for name, values in rows.items())
+    return table(["", *labels], body, "numbers") if labels else None
 
 
 def _edge_card(scene: Scene, edge: Edge, senses: Mapping[str, Sense], editable: bool) -> Markup:
     origin = ChainMap(_SOURCES, *offered("SOURCES")).get(edge.source, "")
     if edge.source == "conceptnet":
         origin += ", weight unknown" if edge.weight is None else f", weight {edge.weight:g}"
-    role = (
-        senses.get(plain(edge.start), Sense("", {})).roles.get(edge.triple.relation)
-        if edge.source == "amr"
-        else None
-    )
+    sense = senses.get(plain(edge.start)) if edge.source == "amr" else None
+    role = sense and sense.roles.get(edge.triple.relation)
     sentence = path_sentence([edge]) if edge.source != "grounding" else ""
     lines: list[object] = [
         f"{sentence} {origin}" + (f": {role}." if role else "."),
@@ -105,12 +99,10 @@ def _edge_card(scene: Scene, edge: Edge, senses: Mapping[str, Sense], editable: 
         act = button("Cut this edge", "cut", edge.triple)
     elif edge.status == "cut":
         act = button("Restore", "restore", edge.triple, edge.start, edge.end)
+    elif edge.is_fact and edge.source != "text":
+        act = button("Add it to the graph", "add", edge.triple)
     else:
-        act = (
-            button("Add it to the graph", "add", edge.triple)
-            if edge.is_fact and edge.source != "text"
-            else Markup()
-        )
+        act = Markup()
     if edge.source in ("conceptnet", "generated", "user") and not scene.own_picture:
         act += join(offer(edge.triple) for offer in offered("fact_action"))
     title = edge.sentence.text if edge.sentence and edge.source == "text" else str(edge.triple)

@@ -310,10 +310,8 @@ class Layout(Plan):
         for edges, side in ((group.inward, 0), (group.outward, 1)):
             ordered = sorted(edges, key=lambda edge: self.home[self._ends(edge)[side]].y)
             for place, edge in enumerate(ordered):
-                other, y = (
-                    self.home[self._ends(edge)[side]],
-                    top + (place + (group.rows - len(edges)) / 2) * PITCH,
-                )
+                other = self.home[self._ends(edge)[side]]
+                y = top + (place + (group.rows - len(edges)) / 2) * PITCH
                 if side:
                     self._lane(edge, box, other, y, box.right, max(box.right + self.widths.label, right - 20))
                 else:

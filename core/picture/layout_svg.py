@@ -73,16 +73,11 @@ class Drawing(Pen):
             ("The question’s AMR" if is_amr else "Question concepts", 2.0),
             ("Choices", layout.choices_left),
         ]
+        middle, note = layout.middle_left + layout.widths.label, None
         if self.scene.stage.statuses:
-            titles.append(("ConceptNet", layout.middle_left + layout.widths.label))
-        empty = self.scene.stage.statuses and not self.scene.lanes
-        note = (
-            text_at(
-                "No links to draw", layout.middle_left + layout.widths.label, layout.height / 2, opacity=0.72
-            )
-            if empty
-            else None
-        )
+            titles.append(("ConceptNet", middle))
+            if not self.scene.lanes:
+                note = text_at("No links to draw", middle, layout.height / 2, opacity=0.72)
         return join((column_title(title, x) for title, x in titles), note)
 
     def _stroke(self, edge: Edge) -> float:
@@ -138,13 +133,10 @@ class Drawing(Pen):
                 f" H{lane.end:.1f} {curve(lane.end, lane.y, lane.right.x - 12, y)} "
                 f"H{lane.right.x - inset:.1f}"
             )
-            tip = (
-                (lane.right.x, y, 1)
-                if lane.points_right
-                else (centre - half - 9, lane.y, -1)
-                if is_direct
-                else tip
-            )
+            if lane.points_right:
+                tip = (lane.right.x, y, 1)
+            elif is_direct:
+                tip = (centre - half - 9, lane.y, -1)
         else:
             outline += f" H{max(lane.end - inset, centre + half):.1f}"
         struck = "line-through" if status == "cut" else None
@@ -183,14 +175,10 @@ class Drawing(Pen):
             if box.row and box.row.edge
             else text_at(box.text, box.x + box.width / 2, box.y, text_anchor="middle")
         )
-        own = [scene.edges[lane.triple] for lane in scene.lanes if box is lane.left or box is lane.right]
-        own = (
-            [scene.edges[box.row.edge.triple]]
-            if box.row and box.row.edge and node.kind == "concept"
-            else []
-            if box.row
-            else own
-        )
+        if box.row:
+            own = [scene.edges[box.row.edge.triple]] if box.row.edge and node.kind == "concept" else []
+        else:
+            own = [scene.edges[lane.triple] for lane in scene.lanes if box is lane.left or box is lane.right]
         is_dropped = bool(own) and all(scene.status(edge) != "kept" for edge in own)
         return join(
             self._selectable(node.id, drawn, label, opacity=0.55 if is_dropped else None), self._branch(box)

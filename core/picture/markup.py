@@ -82,19 +82,10 @@ def table(columns: Iterable[object], rows: Iterable[object], class_: str = "") -
     columns = list(columns)
     is_wide = len(columns) > _PHONE_COLUMNS
     titles = ";".join(f"--column-{n}:{_css_string(column)}" for n, column in enumerate(columns, 1))
-    head = tag(
-        "thead",
-        tag(
-            "tr",
-            (
-                tag("th", column, scope="col", title=meaning(column)) if column else tag("td")
-                for column in columns
-            ),
-        ),
-    )
+    heads = (tag("th", name, scope="col", title=meaning(name)) if name else tag("td") for name in columns)
     return tag(
         "table",
-        head,
+        tag("thead", tag("tr", heads)),
         tag("tbody", rows),
         class_=classes("hs-table", class_, wide=is_wide),
         style=is_wide and titles,

@@ -193,10 +193,8 @@ class RowDrawing(Pen):
         outline = f"M{x + 4},{row.y:.1f} {curve(x + 4, row.y, box.x - 9, y)} H{box.x - 5:.1f}"
         shown = as_text(value, scene.view.measure)
         # Dots lead the eye from a short sentence to its line.
-        start, end = (
-            self.columns.text + text_width(row.text[slice(*row.lines[0])]) + 12,
-            x - 36 if shown else x,
-        )
+        start = self.columns.text + text_width(row.text[slice(*row.lines[0])]) + 12
+        end = x - 36 if shown else x
         dots = {"stroke": GREY, "stroke_opacity": 0.5, "stroke_dasharray": "1 5"}
         return join(
             start < end and tag("path", d=f"M{end},{row.y:.1f} H{start:.1f}", **dots),

@@ -114,10 +114,8 @@ def link_concepts(graph: Graph, store: Store, holders: dict[str, Node], concept_
     names = [name for name in holders if name not in STOP_WORDS]
     names.sort(key=lambda name: not holders[name].anchor)
     known = store.ids(names)
-    owners, ids = (
-        [holders[name] for name, found in zip(names, known, strict=True) if found >= 0],
-        known[known >= 0],
-    )
+    owners = [holders[name] for name, found in zip(names, known, strict=True) if found >= 0]
+    ids = known[known >= 0]
     if not owners:
         return
     links = store.links(ids)

@@ -153,10 +153,8 @@ class ACP(GraphModel):
     def _link_sums(self, nodes: Tensor, batch: Batch) -> Tensor:
         """[B, N, width]: for each node, what its links and their other ends say."""
         tensor, size = self.tensor, nodes.shape[1]
-        sources, targets = (
-            np.concatenate([batch.starts, batch.ends]),
-            np.concatenate([batch.ends, batch.starts]),
-        )
+        sources = np.concatenate([batch.starts, batch.ends])
+        targets = np.concatenate([batch.ends, batch.starts])
         as_source, as_target = self.link_ends(nodes).flatten(0, 1).chunk(2, 1)
         first_rows = batch.used[targets // size] * size
         hidden = (

@@ -82,10 +82,8 @@ def shortest_paths(
     """
     sources, kinds = np.concatenate([starts, ends]), 2 * label_count
     order = np.argsort(sources, kind="stable")
-    targets, labels = (
-        np.concatenate([ends, starts])[order],
-        np.concatenate([labels, labels + label_count])[order],
-    )
+    targets = np.concatenate([ends, starts])[order]
+    labels = np.concatenate([labels, labels + label_count])[order]
     arc_starts, columns = row_starts(sources[order], graphs * size), targets % size
 
     at = np.arange(graphs * size)

@@ -17,11 +17,7 @@ from hopscope.core.data.delimited import SEPARATORS, delimited_rows
 from hopscope.core.data.fetched import require_fetched
 from hopscope.core.data.records import table_records
 from hopscope.core.data.sources import DataFolder
-from hopscope.core.data.text_files import (
-    at_line,
-    field_name,
-    read_text,
-)
+from hopscope.core.data.text_files import at_line, field_name, read_text
 from hopscope.core.systems.comet.data import ATOMIC, BASE_OF, CONCEPTNET, Base, find_relation
 
 MAX_PHRASE_LENGTH = 120

@@ -139,20 +139,11 @@ class Drawing(Pen):
             e.end == node.id and e.status == "kept" for e in self.scene.drawn.values()
         ):
             return shown(node.id), ["Its edge is cut, so nothing grows from it."], None
-        actions = [
-            *(
-                button(
-                    f"Grow as {'a' if kind == 'thing' else 'an'} {kind}",
-                    "grow",
-                    node.id,
-                    kind,
-                    title=", ".join(asked),
-                )
-                for kind, asked in KINDS.items()
-            ),
-            not is_root and button("Start from here", "start", node.id),
-        ]
-        return shown(node.id), [], actions
+        actions = []
+        for kind, asked in KINDS.items():
+            label = f"Grow as {'a' if kind == 'thing' else 'an'} {kind}"
+            actions.append(button(label, "grow", node.id, kind, title=", ".join(asked)))
+        return shown(node.id), [], [actions, not is_root and button("Start from here", "start", node.id)]
 
     def _lane(self, lane: Lane) -> Markup:
         edge = self.scene.edges[lane.triple]

@@ -39,20 +39,16 @@ def open_system(tools: Tools, checkpoint: Path | str | None = None) -> "Completi
 class CompletionSystem:
     def __init__(self, checkpoint: Path | None, tools: Tools) -> None:
         """With no checkpoint, each relation goes to the shipped model of its knowledge base."""
-        self._own = Comet(checkpoint, tools.device) if checkpoint else None
-        self._shipped = (
-            {}
-            if checkpoint
-            else {
-                base: Comet(CHECKPOINTS / f"comet-{name}.safetensors", tools.device)
-                for name, base in BASES.items()
-            }
-        )
+        own = Comet(checkpoint, tools.device) if checkpoint else None
+        self._models = {
+            base: own or Comet(CHECKPOINTS / f"comet-{name}.safetensors", tools.device)
+            for name, base in BASES.items()
+        }
         self.suggester = Suggester(self.model(CONCEPTNET), tools)
         self.explain = lru_cache(maxsize=32)(self._explain)
 
     def model(self, base: Base) -> Comet:
-        return self._own or self._shipped[base]
+        return self._models[base]
 
     def complete(self, subject: str, relation: str, decoding: Decoding = FIVE_BEAMS) -> list[Completion]:
         return self._complete([Prompt.ask(subject, relation)], decoding)[0]

@@ -6,13 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from hopscope.core.cli.options import (
-    Result,
-    StateFor,
-    add_checkpoint,
-    add_output,
-    add_repeated,
-)
+from hopscope.core.cli.options import Result, StateFor, add_checkpoint, add_output, add_repeated
 from hopscope.core.cli.terminal import notify
 from hopscope.core.contract import Edits, Explanation
 from hopscope.core.contract.errors import InputError

@@ -55,10 +55,8 @@ class Heads(nn.Module):
 
     def loss(self, encoding: Encoding, answers: Sequence[bool], proofs: Sequence[Proof]) -> Tensor:
         count, size = encoding.is_real.shape
-        nodes, edges = (
-            torch.zeros(count, size, dtype=torch.bool),
-            torch.zeros(count, size, size, dtype=torch.bool),
-        )
+        nodes = torch.zeros(count, size, dtype=torch.bool)
+        edges = torch.zeros(count, size, size, dtype=torch.bool)
         for table, cells in (
             (nodes, [(row, node) for row, proof in enumerate(proofs) for node in proof.nodes]),
             (edges, [(row, *edge) for row, proof in enumerate(proofs) for edge in proof.edges]),

@@ -83,10 +83,8 @@ class Network(nn.Module):
         ):
             nodes = {node: row[node] for node in (*range(count), NAF)}
             found = decode([node for node, share in nodes.items() if share > 0.5], edges)
-            taken, rules = (
-                {edge: edges[edge] for edge in found.edges},
-                frozenset(n for n in nodes if is_rule[n]),
-            )
+            taken = {edge: edges[edge] for edge in found.edges}
+            rules = frozenset(n for n in nodes if is_rule[n])
             predictions.append(Prediction(logit, nodes, taken, found.joining, found.is_connected, rules))
         return predictions
 

@@ -66,10 +66,8 @@ class Layout(Plan):
             )
             for step in steps
         }
-        self.height, waiting = (
-            TOP,
-            {step.triple: self.cards[step.triple] for step in steps if step.kind != "rule"},
-        )
+        self.height = TOP
+        waiting = {step.triple: self.cards[step.triple] for step in steps if step.kind != "rule"}
         for step in steps:
             if step.kind == "rule":
                 firsts = [waiting.pop(one.source) for one in step.premises if one.source in waiting]
@@ -128,13 +126,10 @@ class Drawing(Pen):
     def body(self) -> Markup:
         layout, steps = self.layout, self.proof.steps
         kinds = {step.kind for step in steps}
+        rules = "Rules tried" if self.proof.is_failure else "Rules"
         titles = {
             "Facts" if kinds - {"rule"} else "": FACTS,
-            "Statement"
-            if "rule" not in kinds
-            else "Rules tried"
-            if self.proof.is_failure
-            else "Rules": RULES,
+            rules if "rule" in kinds else "Statement": RULES,
             "What the checker finds": NOTES,
         }
         return join(

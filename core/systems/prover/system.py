@@ -46,11 +46,9 @@ class ProvingSystem:
     def readings(self, theory: Sequence[str], *statements: str) -> list[Meaning]:
         """What the model's reader makes of each. Empty for the paper's encoder, which has none."""
         encoder = self.model.network.encoder
-        return (
-            [one.meaning for one in encoder.reader.read(singular_names(theory, statements))]
-            if isinstance(encoder, RoundsEncoder)
-            else []
-        )
+        if not isinstance(encoder, RoundsEncoder):
+            return []
+        return [one.meaning for one in encoder.reader.read(singular_names(theory, statements))]
 
     def _explain(self, problem: Problem, edits: Edits = NO_EDITS) -> Explanation:
         """The problem's first statement."""

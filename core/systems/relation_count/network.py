@@ -11,13 +11,7 @@ from hopscope.core.arrays import Array
 from hopscope.core.contract import Graph, Variant
 from hopscope.core.models.base import GraphModel, Settings
 from hopscope.core.models.features import Features
-from hopscope.core.models.subgraphs import (
-    ANSWER,
-    QUESTION,
-    Batch,
-    SubgraphInputs,
-    read_subgraphs,
-)
+from hopscope.core.models.subgraphs import ANSWER, QUESTION, Batch, SubgraphInputs, read_subgraphs
 from hopscope.core.models.walks import plan_hops
 
 

@@ -5,13 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from hopscope.core.cli.options import (
-    Result,
-    StateFor,
-    add_checkpoint,
-    add_output,
-    add_repeated,
-)
+from hopscope.core.cli.options import Result, StateFor, add_checkpoint, add_output, add_repeated
 from hopscope.core.cli.terminal import notify
 from hopscope.core.contract import Edits
 from hopscope.core.contract.errors import InputError
@@ -84,11 +78,9 @@ def run(options: Namespace) -> Result:
 
 
 def _test_problems(options: Namespace) -> list[Problem]:
-    return (
-        read_problems(options.questions)
-        if options.questions
-        else hotpot.split_dev(choose_data(options.data))[0]
-    )
+    if options.questions:
+        return read_problems(options.questions)
+    return hotpot.split_dev(choose_data(options.data))[0]
 
 
 def evaluate(options: Namespace) -> Result:

@@ -55,10 +55,8 @@ class SRLGRN(Scorer):
 
     def __init__(self, reader: Reader) -> None:
         self.reader, self.title = reader, SPEC.title if reader.settings.graph else SPEC.variants[NO_GRAPH]
-        self.provenance, self.version = (
-            reader.provenance,
-            digest(reader.provenance, code_version(__name__), reader.shelf.precision),
-        )
+        self.provenance = reader.provenance
+        self.version = digest(reader.provenance, code_version(__name__), reader.shelf.precision)
 
     def graphs(self, questions: Sequence[Question], parses: Sequence[str | None] = ()) -> list[Graph]:
         return list(map(self._graph, questions))
