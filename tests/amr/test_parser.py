@@ -58,7 +58,7 @@ def test_our_search_generates_what_amrlibs_does(sample, hub_models):
 
 def test_malformed_output_becomes_the_empty_graph(sample, empty_home, monkeypatch):
     parser = Parser(sample.tools.parser.checkpoint, torch.device("cpu"))
-    parser._amrlib = SimpleNamespace(parse_sents=lambda sentences: ["( and :op1 ("] * 4)
+    parser._network = SimpleNamespace(parse_sents=lambda sentences: ["( and :op1 ("] * 4)
     monkeypatch.setattr("hopscope.core.amr.parser.greedy_search", lambda model, sentences: ["( and"])
     assert parser.parse(["Colourless green ideas?"]) == [EMPTY]
 

@@ -58,7 +58,8 @@ def test_a_tiny_model_memorises_ten_triples(hopscope, tiny, tuples, settings):
     best, *others = hopscope(*asked, "--output", tuples / "cat.html")["completions"]
     assert (best["text"], best["novelty"]) == ("the kitchen", "known")
     assert others and all(other["score"] <= best["score"] for other in others)
-    assert "COMET answers “the kitchen”" in (tuples / "cat.html").read_text(encoding="utf-8")
+    page = (tuples / "cat.html").read_text(encoding="utf-8")
+    assert "What COMET writes about “cat”" in page and ">the kitchen<" in page
     same, river, moon = hopscope(*asked, "--object", "The kitchen", "--object", "river", "--object", "moon")[
         "completions"
     ]

@@ -179,7 +179,7 @@ def test_an_explanation_is_saved_and_drawn_without_the_model(sample, tmp_path):
         Explanation.from_json(explanation.to_json()).save(tmp_path / f"proof.{kind}")
     assert "&lt;i&gt;Pip builds a nest" in (tmp_path / "proof.svg").read_text(encoding="utf-8")
     assert "<i>" not in (tmp_path / "proof.html").read_text(encoding="utf-8")
-    with pytest.raises(InputError, match="add a sentence"):
+    with pytest.raises(InputError, match="PRover does not read added triples"):
         sample.prover().prove(THEORY, "Socrates is mortal.", Edits(add=["man,IsA,animal"]))
 
 

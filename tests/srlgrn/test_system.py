@@ -164,5 +164,5 @@ def test_fetch_train_evaluate_and_edit(
     assert "did not read 3 of its 33 sentences, starting with sentence 31" in long
     assert unsure.startswith("The model is unsure"), "its weights are random"
     assert unsure.partition(":")[0] in system.explain(problem).notices[-1]
-    with pytest.raises(InputError, match="sentences"):
+    with pytest.raises(InputError, match="SRLGRN does not read added triples"):
         system.explain(problem, Edits(add=["moon,IsA,rock"]))
