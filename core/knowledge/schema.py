@@ -5,20 +5,26 @@
 (1, ['Diet'], {'eats': 0, 'feeds': 1})
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from hopscope.core.runtime.lazy import lazy
 
 
 @dataclass(frozen=True)
 class Relation:
+    """Two that differ only in how they are worded or asked about are equal: the same weights serve both."""
+
     name: str
-    wording: str
+    wording: str = field(compare=False)
     group: str
     """MHGRN's merged relation. Merging is for the model only; people always see the original."""
     flipped: bool = False
     dictionary: bool = False
     """It is about words rather than things, so models leave it out by default."""
+    inherits: bool = field(default=False, compare=False)
+    """What holds of its tail holds of its head."""
+    forms: tuple[str, ...] | None = field(default=None, compare=False)
+    """Questions about it, written as in `assets/forms`. With None they are made from its wording."""
 
 
 @dataclass(frozen=True)
