@@ -80,7 +80,7 @@ class Case:
             raise InputError(f"{scorer.title} does not read added triples; change its text instead")
         questions = [change.reword(question) for question, change in zip(questions, edits, strict=True)]
         graphs = scorer.graphs(questions, [change.amr for change in edits])
-        notices = [apply_edits(graph, change, scorer) for graph, change in zip(graphs, edits, strict=True)]
+        notices = [apply_edits(*row, scorer) for row in zip(graphs, questions, edits, strict=True)]
         for question, change, noticed in zip(questions, edits, notices, strict=True):
             if question.answer and (change.question or change.choices):
                 noticed.append(f"Gold still marks {question.answer}, the answer to the original wording.")

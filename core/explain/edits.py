@@ -1,7 +1,8 @@
 """Apply edits to a built graph. They come after the node cap, which does not refill."""
 
-from hopscope.core.contract import Edits, Graph, Scorer, Triple, concept_name
+from hopscope.core.contract import Edits, Graph, Question, Scorer, Triple, concept_name, plain
 from hopscope.core.data.text_files import field_name
+from hopscope.core.knowledge.grounding import ground_more
 from hopscope.core.knowledge.relations import as_fact
 
 
@@ -38,22 +39,39 @@ def _loose_additions(graph: Graph) -> list[Triple]:
     return [edge.triple for edge in loose]
 
 
-def apply_edits(graph: Graph, edits: Edits, model: Scorer) -> list[str]:
-    """Change the graph in place. Returns a notice for each edit that found nothing to change."""
-    notices = []
-    for triple in map(as_fact, edits.add):
+def _add(graph: Graph, question: Question, triples: list[Triple], model: Scorer) -> list[str]:
+    notices, focus, edge_count, old = [], graph.focus, len(graph.edges), set(graph.nodes)
+    ground_more(graph, question, {end for triple in triples for end in (triple.head, triple.tail)})
+    for triple in triples:
         if any(edge.triple == triple for edge in graph.edges):
             notices.append(f"“{triple}” is already in the graph.")
         else:
             model.add(graph, triple)
             graph.omitted = [edge for edge in graph.omitted if edge.triple != triple]
-    if edits.add:
-        _move_focus(graph)
-        notices += [
-            f"“{triple}” touches nothing in the question, the choices or their graph. "
-            "Start or end it at a concept that is drawn."
-            for triple in _loose_additions(graph)
-        ]
+    for node in graph.nodes.values():
+        if node.id not in old and node.spans and not node.choices:
+            node.side = "question"
+    _move_focus(graph)
+    if graph.focus and graph.focus != focus:
+        before = f" from “{plain(focus)}”" if focus else ""
+        notices.append(
+            f"Adding also moved the focus{before} to “{plain(graph.focus)}”, which now links to most choices."
+        )
+    notices += [
+        f"Adding also brought back “{plain(edge.end)}”, a phrase of the question that was pruned."
+        for edge in graph.edges[edge_count:]
+        if edge.source == "grounding"
+    ]
+    return notices + [
+        f"“{triple}” touches nothing in the question, the choices or their graph. "
+        "Start or end it at a concept that is drawn."
+        for triple in _loose_additions(graph)
+    ]
+
+
+def apply_edits(graph: Graph, question: Question, edits: Edits, model: Scorer) -> list[str]:
+    """Change the graph in place. Returns a notice for each edit that did nothing, or more than it says."""
+    notices = _add(graph, question, list(map(as_fact, edits.add)), model) if edits.add else []
     triples = {loosely(triple) for triple in edits.remove}
     nodes = {concept_name(node) for node in edits.remove_nodes}
     relations = {field_name(relation) for relation in edits.remove_relations}

@@ -5,14 +5,15 @@ that several choices link to is also found with other endings or words between: 
 dinner" names `eating_dinner`.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from hopscope.core.contract import Question, concept_name
+from hopscope.core.contract import Graph, Question, concept_name
 from hopscope.core.knowledge.store import Store
-from hopscope.core.language.words import ARTICLES, STOP_WORDS, Word, lemma, split_words
+from hopscope.core.language.words import ARTICLES, STOP_WORDS, Word, is_known, lemma, split_words
 
 MAX_PHRASE_WORDS = 4
 LINKS_FOR_A_LOOSE_MATCH = 3
@@ -70,9 +71,28 @@ def _loose_mentions(concepts: list[str], words: list[Word]) -> list[Mention]:
 
 def ground_choice(text: str, store: Store) -> list[str]:
     """A choice is its whole text, even if that is a stop word, and then its parts, longest first."""
-    words = split_words(text)
-    parts = sorted(_phrases(words), key=lambda mention: -mention.concept.count("_"))
-    return _concepts(_wholes(text, words) + parts, store)
+    return _concepts(_choice_phrases(text, split_words(text)), store)
+
+
+def ground_more(graph: Graph, question: Question, concepts: Collection[str]) -> None:
+    """Find these concepts too in the question and its choices, as if the store held them."""
+    phrases = _phrases(_with_new_singulars(question.text))
+    graph.mentions += [m for m in phrases if m.concept in concepts and m not in graph.mentions]
+    for choice in question.choices:
+        known = graph.concepts.get(choice.label, [])
+        phrases = _choice_phrases(choice.text, _with_new_singulars(choice.text))
+        named = [m.concept for m in phrases if m.concept in (*concepts, *known)]
+        if set(named) - set(known):
+            graph.concepts[choice.label] = list(dict.fromkeys(named + known))
+
+
+def _with_new_singulars(text: str) -> list[Word]:
+    """The dictionary has no lemma for a word that it lacks, such as "florns"."""
+    return [w if is_known(w.text) else w._replace(lemma=w.text.removesuffix("s")) for w in split_words(text)]
+
+
+def _choice_phrases(text: str, words: list[Word]) -> list[Mention]:
+    return _wholes(text, words) + sorted(_phrases(words), key=lambda mention: -mention.concept.count("_"))
 
 
 def whole_concepts(text: str, store: Store) -> list[str]:

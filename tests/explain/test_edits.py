@@ -152,3 +152,25 @@ def test_an_addition_that_touches_nothing_gets_a_hint(sample, model, hub_models)
 
     assert hints("florn,IsA,dask", "otter,IsA,mip") == ["florn IsA dask"]
     assert not hints("florn,IsA,dask", "dask,IsA,mip", "otter,IsA,mip")
+
+
+def test_a_concept_that_only_an_addition_knows_is_found_in_the_question_and_choices(
+    sample, model, hub_models
+):
+    question = ask("Where do florns live?", "river", "the dask")
+    added = sample.explain(question, model, "none", Edits(add=["florn,AtLocation,dask"]))
+    assert (9, 15, "florn") in added.graph.mentions and added.graph.concepts["B"] == ["dask"]
+    assert not any("touches nothing" in notice for notice in added.notices)
+    assert [edge.effect != 0 for edge in added.choice("B").edges if edge.source == "user"] == [True]
+
+
+def test_an_addition_that_moves_the_focus_says_so(sample, model, hub_models):
+    def notices(*added):
+        return sample.explain("sample-01", model, "none", Edits(add=added)).notices
+
+    assert notices("otter,AtLocation,post_office") == []
+    places = "sea", "zoo", "post_office", "fur", "river"
+    assert any(
+        "moved the focus from “otter” to “splash”" in notice
+        for notice in notices(*(f"splash,AtLocation,{place}" for place in places))
+    )
