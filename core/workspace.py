@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from hopscope.core.amr.released import find_parser
 from hopscope.core.analysis.imported_paths import explain_imported
 from hopscope.core.analysis.predictions import Import, read_predictions
+from hopscope.core.analysis.probes import DEFAULT_COUNT, Probe, Probing
 from hopscope.core.analysis.report import Report
 from hopscope.core.analysis.runs import Run, SavedScores, evaluate, load_run, run_file, save_run, saved_runs
 from hopscope.core.contract import NO_EDITS, Edits, Explanation, Question
@@ -237,6 +238,21 @@ class Workspace:
     ) -> Faithfulness:
         system = self.system(model, text_model, weight)
         return measure_faithfulness(system, covered(system, self.questions(questions)))
+
+    def probe(
+        self,
+        model: str = DEFAULT_MODEL,
+        text_model: str = "none",
+        count: int = DEFAULT_COUNT,
+        seed: int = 0,
+        only: Sequence[str] = (),
+        weight: float | None = None,
+    ) -> list[Probe]:
+        """Whether it uses a fact as a person would, on `count` generated questions a probe."""
+        system = self.system(model, text_model, weight)
+        if isinstance(system.text, SavedScores):
+            raise InputError(f"{text_model!r} is a saved run, which cannot score generated questions")
+        return Probing(system, system.reasoner.store, count, seed).results(only)
 
     def import_predictions(
         self,

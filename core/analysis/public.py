@@ -18,6 +18,7 @@ from hopscope.core.analysis.notebook import (
     tags_by_question,
 )
 from hopscope.core.analysis.predictions import Import, read_predictions
+from hopscope.core.analysis.probes import Failure, Probe, Probing
 from hopscope.core.analysis.pruning_audit import PruningAudit, audit_pruning
 from hopscope.core.analysis.report import CauseSummary, Report, Row
 from hopscope.core.analysis.runs import Run, has_scores, load_run, run_file, save_run, saved_runs, text_alone

@@ -1,11 +1,12 @@
-"""`evaluate`, `errors`, `faithfulness` and `import`."""
+"""`evaluate`, `errors`, `faithfulness`, `probe` and `import`."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from hopscope.core.analysis.probes import DEFAULT_COUNT, TESTS
 from hopscope.core.analysis.runs import Run, save_run
-from hopscope.core.cli.options import Command, Result, add_checkpoint, add_questions, add_system
+from hopscope.core.cli.options import Command, Result, add_checkpoint, add_models, add_questions, add_system
 from hopscope.core.cli.terminal import notify, open_workspace
 from hopscope.core.contract.errors import InputError
 from hopscope.core.data.tables import to_csv
@@ -121,6 +122,51 @@ def faithfulness_result(measured: Faithfulness) -> Result:
     return Result(" ".join([*headline(measured), correlation_sentence(measured)]), data)
 
 
+def _probe_options(parser: ArgumentParser) -> None:
+    add_models(parser, "none")
+    parser.add_argument(
+        "--count", type=int, default=DEFAULT_COUNT, help=f"questions a probe (default: {DEFAULT_COUNT})"
+    )
+    parser.add_argument("--seed", type=int, default=0, help="another number draws other questions")
+    parser.add_argument(
+        "--only", action="append", default=[], choices=TESTS, help="run just this probe; may repeat"
+    )
+
+
+def probe(options: Namespace) -> Result:
+    probes = open_workspace(options).probe(
+        options.model, options.text_model, options.count, options.seed, options.only, options.weight
+    )
+    if unasked := [name for name in options.only or TESTS if name not in [found.name for found in probes]]:
+        notify(f"Left out, as this graph or model gives them no question: {', '.join(unasked)}.")
+    lines = [
+        f"{found.name:12}{found.title}: {rate_text(found.rate)} of {found.n:,}; chance {found.chance:.0%}"
+        + (", and lower is better" if found.lower_is_better else "")
+        for found in probes
+    ]
+    rows = [
+        {
+            "name": found.name,
+            "n": found.n,
+            "rate": found.rate.value,
+            "interval": [found.rate.low, found.rate.high],
+            "chance": found.chance,
+            "lower_is_better": found.lower_is_better,
+            "failures": [
+                {
+                    "question": failure.question.text,
+                    "choices": failure.question.model_input[1:],
+                    "add": [",".join(triple) for triple in failure.edits.add],
+                    "note": failure.note,
+                }
+                for failure in found.failures
+            ],
+        }
+        for found in probes
+    ]
+    return Result("\n".join(lines), {"probes": rows})
+
+
 def _import_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "file", type=Path, metavar="FILE", help="answers or scores by question id, or an evaluation log"
@@ -149,5 +195,6 @@ COMMANDS = (
     Command("evaluate", evaluate, _evaluate_options),
     Command("errors", errors, _errors_options),
     Command("faithfulness", faithfulness, _faithfulness_options),
+    Command("probe", probe, _probe_options),
     Command("import", import_predictions, _import_options),
 )

@@ -16,6 +16,7 @@ _SUMMARIES = {
     "evaluate": "measure accuracy",
     "errors": "list the wrong answers and their causes",
     "faithfulness": "test attention by cutting edges",
+    "probe": "test whether a model uses a fact as a person would",
     "import": "read another model's predictions",
     "parse": "parse a question a line into AMR",
     "fetch-parser": "download amrlib's released AMR parser",

@@ -61,6 +61,11 @@ def add_shared(parser: ArgumentParser, default: object = None) -> None:
 
 
 def add_system(parser: ArgumentParser, text_model: str | None = None) -> None:
+    add_models(parser, text_model)
+    add_questions(parser)
+
+
+def add_models(parser: ArgumentParser, text_model: str | None = None) -> None:
     parser.add_argument(
         "--model",
         default="acp",
@@ -79,7 +84,6 @@ def add_system(parser: ArgumentParser, text_model: str | None = None) -> None:
         type=float,
         help="of the graph term (default: 0.5, or 1 beside its own text model or none)",
     )
-    add_questions(parser)
 
 
 def add_questions(parser: ArgumentParser) -> None:

@@ -22,6 +22,7 @@ from hopscope.core.workspace import covered
 from hopscope.dashboard.components import widgets
 from hopscope.dashboard.components.board import heading, notice, show
 from hopscope.dashboard.components.charts import chart, error_bars, rate_chart
+from hopscope.dashboard.components.probe_card import probe_card
 from hopscope.dashboard.components.toolbar import offer_graph_alone, title, toolbar
 from hopscope.dashboard.state import background
 from hopscope.dashboard.state.hosting import is_read_only
@@ -208,3 +209,4 @@ else:
         if not setup.dataset and not setup.is_ready() and (missing := setup.system.missing_downloads()):
             raise DownloadNeeded(missing[0])  # Here the viewer can be asked; in the job they cannot.
         offer_to_measure(setup, done, len(questions))
+probe_card(setup)
