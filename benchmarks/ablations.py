@@ -1,6 +1,7 @@
 """Three seeds and the papers' ablations: `python benchmarks/ablations.py DATA FOLDER [SECTION ...]`.
 
-Each model is trained as `hopscope train` would, and kept in FOLDER, so a stopped run goes on.
+Each model is trained as the shipped ones were, with no generated questions. It is kept in FOLDER, so a
+stopped run goes on.
 """
 
 import json

@@ -52,7 +52,8 @@ def on_parts(data: Path, scratch: Path) -> None:
             written(f"commonsenseqa/{name}_rand_split.jsonl", dev[:count])
         written("commonsenseqa/inhouse_split_qids.txt", [json.loads(line)["id"] for line in dev[:count]])
         output = "--output", scratch / "weights.safetensors", "--overwrite"
-        return hopscope("train", "acp", "--data", scratch, "--set", "epochs=1", *output)
+        changes = "--set=epochs=1", "--set=generated=0", "--set=swapped=0"
+        return hopscope("train", "acp", "--data", scratch, *changes, *output)
 
     (scratch / "conceptnet").symlink_to(data / "conceptnet")
     for work, run, count in (

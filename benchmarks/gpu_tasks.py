@@ -220,7 +220,10 @@ def trainings() -> Iterator[Task]:
     """A parser and PRover's reader are not run afterwards, as a few steps teach them no language."""
     joint, proving = "--recipe joint --encoder ENCODER", "theories=1 held_in=0 paraphrases=0"
     for name, arguments, settings, use, is_mixed in (
-        *((kind, kind, "epochs=3", choose, False) for kind in ("acp", "mhgrn", "evidence", "relation-count")),
+        *(
+            (kind, kind, "epochs=3 generated=0", choose, False)
+            for kind in ("acp", "mhgrn", "evidence", "relation-count")
+        ),
         *(
             (f"{kind}, jointly", f"{kind} {joint}", "epochs=2", choose, True)
             for kind in ("text", "acp", "mhgrn")

@@ -19,6 +19,12 @@ def training_split(data: DataFolder) -> Split:
     return (_in_house if data.dataset == COMMONSENSEQA else _every_tenth)(questions, data)
 
 
+def dev_questions(data: DataFolder) -> list[Question]:
+    """Those of every data set in the folder, since one model is measured on them all."""
+    folders = [DataFolder(data.path, dataset) for dataset in data.datasets]
+    return [question for folder in folders for question in read_questions(folder.split("dev"))]
+
+
 def _in_house(questions: list[Question], data: DataFolder) -> Split:
     """KagNet's split, which MHGRN and later papers share."""
     listed = set(read_text(data.require("commonsenseqa/inhouse_split_qids.txt")).split())

@@ -21,6 +21,8 @@ from hopscope.core.models.features import Features, featurise
 from hopscope.core.models.layers import Narrow
 from hopscope.core.models.tools import Tools
 
+DEFAULT_MIX, MAX_MIX = {"generated": 1.0, "swapped": 0.25}, 100
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -33,18 +35,26 @@ class Settings:
     weight_decay: float = 0.05
     vector_decay: float = 8.0
     """For `Narrow` layers, which read raw sentence vectors and could learn questions by heart."""
+    generated: float = 0
+    swapped: float = 0
+    """For each training question, how many generated ones are added, and how many with other wrong choices.
+    A card that names neither is from before there were any, so their defaults are in `training_defaults`."""
     schema: Schema = CONCEPTNET
     """That of the graph that it is trained on. It sizes the layers that read relations."""
 
     def __post_init__(self) -> None:
         if not (self.epochs > 0 and min(self.learning_rate, self.weight_decay, self.vector_decay) >= 0):
             raise InputError("epochs must be above 0, and the learning rate and decays 0 or more")
+        if not all(0 <= share <= MAX_MIX for share in (self.generated, self.swapped)):
+            raise InputError(f"generated and swapped must be from 0 to {MAX_MIX}")
 
 
 class GraphModel(nn.Module, ABC):
     title: ClassVar[str]
     stages: ClassVar[tuple[str, ...]] = ("subgraph", "attention", "paths")
     settings_type: ClassVar[type[Settings]] = Settings
+    training_defaults: ClassVar[dict[str, Any]] = {}
+    """Settings that a new run takes, and that a checkpoint has only if its card says so."""
     reads_amr: ClassVar[bool] = False
     edge_seconds: ClassVar[float] = Scorer.edge_seconds
     variants_per_batch: ClassVar[int] = 256

@@ -4,18 +4,36 @@ import pytest
 from safetensors.numpy import load_file
 
 from hopscope.core import InputError
+from hopscope.core.models.checkpoints import load_model
+from hopscope.core.models.registry import resolve
+from hopscope.core.runtime.cards import read_card
 from hopscope.core.runtime.devices import choose_device
 from hopscope.core.runtime.files import ROOT
 
 
 @pytest.mark.parametrize("model", ["acp", "mhgrn", "relation-count"])
 def test_train_makes_a_model_that_has_learnt_and_opens_by_name(hopscope, training_data, model):
+    plain = "--set", "generated=0", "--set", "swapped=0"
     trained = hopscope(
-        "train", model, "--data", training_data, "--name", "mine", "--set", "epochs=15", "--json"
+        "train", model, "--data", training_data, "--name", "mine", "--set", "epochs=15", *plain, "--json"
     )
-    assert trained["n"] == 64
+    assert (trained["n"], trained["added"]) == (64, 0)
     assert hopscope("evaluate", "--model", "mine", "--text-model", "none", "--json")["accuracy"] > 0.6
     assert "exists" in hopscope("train", model, "--name", "mine", fails=True)
+
+
+def test_default_training_adds_generated_questions_and_only_its_card_says_so(
+    sample, hopscope, training_data, hub_models
+):
+    options = "train", "mhgrn", "--data", training_data, "--name", "mine"
+    assert "from 0 to 100" in hopscope(*options, "--set", "generated=-1", fails=True)
+    assert hopscope(*options, "--set", "epochs=15", "--json")["added"] >= 60
+    (planted,) = sample.probe("mine", count=30, only=["planted"])
+    assert planted.rate.low > 0.5
+    assert load_model(resolve("mine"))[0].settings.generated > 0
+    for name in ("acp", "mhgrn", "evidence"):
+        settings, card = load_model(resolve(name))[0].settings, read_card(resolve(name).checkpoint)
+        assert settings.generated == card["settings"].get("generated", 0)
 
 
 @pytest.mark.parametrize("model", ["acp", "mhgrn"])

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from hopscope.core.contract import Edge, Graph, HeatMap, Question, Trace, Triple, Variant
 from hopscope.core.contract.errors import InputError
 from hopscope.core.knowledge.store import Store
-from hopscope.core.models.base import GraphModel, Settings
+from hopscope.core.models.base import DEFAULT_MIX, GraphModel, Settings
 from hopscope.core.models.features import CHOICE_FEATURES, OWN_FEATURES, Features
 from hopscope.core.models.layers import Narrow, Statement, mlp
 from hopscope.core.runtime.kernels import sum_by
@@ -62,6 +62,7 @@ class ACP(GraphModel):
     stages = ("amr", "expansion", "pruned", "attention")
     settings_type = ACPSettings
     settings: ACPSettings
+    training_defaults = DEFAULT_MIX
     reads_amr = True
     variants_per_batch = 32
 

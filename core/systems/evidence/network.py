@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from hopscope.core.contract import Edge, Graph, HeatMap, Question, Trace, Triple, Variant
 from hopscope.core.contract.errors import InputError
 from hopscope.core.knowledge.store import Store
-from hopscope.core.models.base import GraphModel, Settings, distinct_readings
+from hopscope.core.models.base import DEFAULT_MIX, GraphModel, Settings, distinct_readings
 from hopscope.core.models.features import featurise
 from hopscope.core.models.layers import Statement, mlp
 from hopscope.core.models.tools import Tools
@@ -101,6 +101,7 @@ class EvidenceGraph(GraphModel):
     stages = ("sentences", "roles", "attention")
     settings_type = EvidenceSettings
     settings: EvidenceSettings
+    training_defaults = DEFAULT_MIX
     edge_seconds = 8e-4
 
     def __init__(self, settings: EvidenceSettings) -> None:

@@ -11,7 +11,7 @@ from hopscope.core.contract import Graph, HeatMap, Question, Trace, Variant
 from hopscope.core.contract.errors import InputError
 from hopscope.core.knowledge.store import Store
 from hopscope.core.knowledge.subgraph import DEFAULT_NODE_CAP, choice_subgraphs
-from hopscope.core.models.base import GraphModel, Settings
+from hopscope.core.models.base import DEFAULT_MIX, GraphModel, Settings
 from hopscope.core.models.features import CHOICE_FEATURES, OWN_FEATURES, Features
 from hopscope.core.models.layers import Narrow, Statement, mlp
 from hopscope.core.models.subgraphs import ANSWER, Batch, SubgraphInputs, read_subgraphs
@@ -54,6 +54,7 @@ class MHGRN(GraphModel):
     title = "MHGRN"
     settings_type = MHGRNSettings
     settings: MHGRNSettings
+    training_defaults = DEFAULT_MIX
 
     def __init__(self, settings: MHGRNSettings) -> None:
         super().__init__(settings)
