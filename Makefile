@@ -6,8 +6,9 @@ BIN := .venv/bin
 run: install
 	$(BIN)/hopscope $(ARGS)
 
+# Two workers, each with one thread: the browser tests mostly wait.
 test: install
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 gpu-check: install
 	$(BIN)/python benchmarks/gpu_check.py $(ARGS)

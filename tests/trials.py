@@ -15,9 +15,11 @@ import time
 from pathlib import Path
 
 import pyarrow.dataset  # noqa: F401
+import scipy.stats  # noqa: F401
 import torch._dynamo  # noqa: F401
 
-from hopscope.core.cli import analysing, main, preparing, training  # noqa: F401
+import hopscope.core.workspace  # noqa: F401
+from hopscope.core.cli import analyse, main, prepare, train, train_choices  # noqa: F401
 from hopscope.core.language.words import lemma
 from hopscope.core.runtime import fit as fitting
 

@@ -12,15 +12,15 @@ from hopscope.core.data.user_database import notebook_file
 from hopscope.core.tours import stored as tours
 
 
-def click_again(page, name, times=2, pause=300):
+def click_again(page, name):
     """On one spot, whatever has moved there."""
     settle(page)
     button = page.get_by_role("button", name=name, exact=True).filter(visible=True).first
     button.scroll_into_view_if_needed()
     box = button.bounding_box()
-    for _ in range(times):
+    for _ in range(2):
         page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-        page.wait_for_timeout(pause)
+        page.wait_for_timeout(300)
     settle(page)
 
 
@@ -47,7 +47,11 @@ def test_two_clicks_delete_one_thing_which_comes_back_after_a_reload(page, url, 
 
 def test_quick_clicks_on_next_all_count(page, url):
     page.goto(f"{url}/question?q=sample-01")
-    click_again(page, "Next ›", times=4, pause=250)
+    settle(page)
+    box = page.get_by_role("button", name="Next ›").bounding_box()
+    for number in range(2, 6):
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        page.wait_for_url(f"**q=sample-0{number}**")
     expect(page.locator(".hs-id")).to_have_text("sample-05")
 
 

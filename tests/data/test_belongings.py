@@ -89,7 +89,9 @@ def test_a_tour_is_loaded_once_and_never_merged_with_another():
     assert (titles("talk"), titles("talk (2)")) == ("c", "ab")
 
 
-@pytest.mark.parametrize(("kind", "name"), list(zip(KINDS, ["mine", "kept", "chain", "Mine"], strict=True)))
+@pytest.mark.parametrize(
+    ("kind", "name"), [("question set", "mine"), ("run", "kept"), ("graph", "chain"), ("tour", "Mine")]
+)
 def test_everything_named_is_renamed_deleted_and_restored(stored_work, kind, name):
     handling = KINDS[kind]
     handling.rename(name, "new name")
