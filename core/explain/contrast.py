@@ -40,15 +40,14 @@ class Contrast:
 
 def contrast(case: Case, first: str, second: str) -> Contrast:
     labels = case.question.labels
-    # A third of the runs try single edges, and the rest search.
-    tried = case.kept if 3 * len(case.kept) <= case.affordable_runs else case.ranked_edges
-    tried = tried[: max(1, case.affordable_runs // 3)]
+    runs_left = max(1, case.affordable_runs // 2)
+    tried = case.kept if len(case.kept) <= case.affordable_runs else case.ranked_edges[:runs_left]
     whole, *singles = case.scores([(), *((index,) for index in tried)])
     leader, rival = sorted(
         (labels.index(first), labels.index(second)), key=lambda c: (-whole.total.round(6)[c], c)
     )
     text_lead = 0.0 if whole.text is None else float(whole.text[leader] - whole.text[rival])
-    whole_lead, runs_left = float(whole.total[leader] - whole.total[rival]), case.affordable_runs - len(tried)
+    whole_lead = float(whole.total[leader] - whole.total[rival])
 
     def leads(cuts: list[Cut]) -> Array:
         nonlocal runs_left

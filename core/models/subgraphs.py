@@ -31,7 +31,7 @@ class SubgraphInputs:
     @lazy
     def cost(self) -> float:
         """As `Scorer.cost`, for two hops."""
-        return 4e-7 * int(self.matters.sum())
+        return 2e-7 * int(self.matters.sum())
 
 
 def read_subgraphs(graph: Graph, features: Features, hop_count: int, schema: Schema) -> SubgraphInputs:
