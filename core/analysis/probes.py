@@ -125,7 +125,7 @@ def _blind_to_content(question: Question, rows: Sequence[Array]) -> str | None:
     thing = plain(str(question.concept))
     if abs(unrelated) < (relevant - _ROUNDING) / 3:
         return None
-    return f"It moves the log-odds by {unrelated:+.2f}; said of “{thing}”, by {relevant:+.2f}."
+    return f"This moves the log-odds by {unrelated:+.2f}; the same fact about “{thing}”, by {relevant:+.2f}."
 
 
 TESTS = {
@@ -142,7 +142,7 @@ TESTS = {
         _changed,
     ),
     "content": Test(
-        "An unrelated fact does under a third as much",
+        "A fact helps, and an unrelated one does under a third as much",
         "planted",
         _adding(_for_answer, lambda made: made.fact(str(made.question.answer), made.stranger)),
         _blind_to_content,
