@@ -142,7 +142,7 @@ def test_prepare_import_and_train_finish_the_same_after_any_fault(tmp_path):
     commands = [
         "prepare",
         f"import '{tmp_path}/mine.csv' --name mine",
-        "train mhgrn --set epochs=12 --overwrite",
+        "train mhgrn --set epochs=12 --set generated=0 --overwrite",
     ]
     done = subprocess.run(
         [sys.executable, ROOT / "tests/trials.py", tmp_path, *(f"{c} --data '{data}'" for c in commands)],
