@@ -116,7 +116,9 @@ def test_a_weight_is_named_wherever_it_counts(page, url, sample):
 def test_a_mark_opens_its_own_answers_and_back_leaves_them(page, url, sample):
     def open_bar(name):
         settle(page)
-        place = page.locator(".st-key-accuracy .ytick").all_text_contents().index(name)
+        ticks = page.locator(".st-key-accuracy .ytick")
+        expect(ticks.get_by_text(name, exact=True)).to_be_visible()  # Plotly draws late.
+        place = ticks.all_text_contents().index(name)
         page.locator(".st-key-accuracy .bars .point").nth(place).click(force=True)
 
     def wrong(run):
