@@ -76,6 +76,11 @@ def flan_exposure(lab: Workspace) -> None:
 
 
 def joint(lab: Workspace) -> None:
+    for kind in ("acp", "mhgrn"):
+        run = lab.evaluate(kind, "roberta-large")
+        print(
+            f"{run.name}: {accuracy(run)}; over {accuracy(text_alone(run))}: {against(run, text_alone(run))}"
+        )
     alone = text_alone(lab.evaluate("mhgrn", "roberta-base"))
     print("RoBERTa alone:", accuracy(alone))
     for kind in ("acp", "mhgrn"):

@@ -5,6 +5,7 @@ from hopscope.core.models.registry import DEFAULT_WEIGHT
 _TEXT_TITLES = {
     "flan-t5-large": "Flan-T5 large",
     "flan-t5-base": "Flan-T5 base",
+    "roberta-large": "RoBERTa large",
     "roberta-base": "RoBERTa base",
     "none": "None",
 }
