@@ -16,6 +16,9 @@ if (!window.dropsSecondClicks) {
     first.until = Math.max(first.until, performance.now() + REACTION_MS);
   }).observe(document.body, { childList: true, subtree: true });
 
+  // Whoever has typed in between means the next click.
+  addEventListener("input", (event) => event.isTrusted && event.inputType && (first = null), true);
+
   addEventListener(
     "click",
     (event) => {
