@@ -14,6 +14,7 @@ from hopscope.core.models.base import GraphModel
 from hopscope.core.models.joint.encoder import TunedEncoder
 from hopscope.core.models.joint.weights import PREFIX
 from hopscope.core.models.registry import ModelName, architecture, plugin_version
+from hopscope.core.runtime.adapters import trained_weights
 from hopscope.core.runtime.cards import read_weights, reading_checkpoint, write_checkpoint
 from hopscope.core.runtime.files import digest, file_digest
 from hopscope.core.runtime.settings import read_settings
@@ -37,7 +38,7 @@ def save_model(model: GraphModel | None, name: str, path: Path, encoder: TunedEn
     if encoder:
         card["encoder"] = asdict(encoder.settings)
         precision = Tensor.half if encoder.settings.lora_rank else Tensor.float
-        weights |= {PREFIX + key: precision(value) for key, value in encoder.trained_weights().items()}
+        weights |= {PREFIX + key: precision(value) for key, value in trained_weights(encoder).items()}
     write_checkpoint(path, card, weights)
 
 

@@ -14,6 +14,7 @@ from hopscope.core.models.base import GraphModel
 from hopscope.core.models.joint.scorer import TunedScorer
 from hopscope.core.models.reasoner import Reasoner
 from hopscope.core.models.tools import Tools
+from hopscope.core.runtime.batches import sliced
 from hopscope.core.runtime.devices import enough_memory
 from hopscope.core.runtime.hub import FLAN_SMALL, MINILM
 
@@ -70,8 +71,7 @@ class NetworkReasoner(Reasoner):
         dearest = max(map(self.cost, one_of_each.values()), default=0.0)
         size = int(np.clip(_BATCH_SECONDS / max(dearest, 1e-9), 1, self.model.variants_per_batch))
         with self._running():
-            batches = (variants[start : start + size] for start in range(0, len(variants), size))
-            rows = [row for batch in batches for row in self.model(batch)]
+            rows = [row for batch in sliced(variants, size) for row in self.model(batch)]
             joined = torch.cat(rows).cpu().numpy()
         return np.split(joined, np.cumsum([len(row) for row in rows[:-1]], dtype=int))
 

@@ -79,9 +79,6 @@ class TunedEncoder(nn.Module):
         self.backbone.train(mode and not self.settings.lora_rank)
         return self
 
-    def trained_weights(self) -> dict[str, Tensor]:
-        return {name: tensor for name, tensor in self.named_parameters() if tensor.requires_grad}
-
     def merge_adapters(self) -> None:
         for name, module in list(self.backbone.named_modules()):
             if hasattr(module, "lora_A"):

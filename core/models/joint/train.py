@@ -10,6 +10,7 @@ from hopscope.core.contract import Question, Variant
 from hopscope.core.models.base import GraphModel, Settings
 from hopscope.core.models.joint.encoder import TunedEncoder
 from hopscope.core.models.train import choice_loss
+from hopscope.core.runtime.adapters import trained_weights
 from hopscope.core.runtime.batches import plan_epochs
 from hopscope.core.runtime.fit import fit
 from hopscope.core.runtime.kernels import has_bfloat16
@@ -30,7 +31,7 @@ def train_jointly(
     if has_bfloat16(device):
         for frozen in (tensor for tensor in encoder.parameters() if not tensor.requires_grad):
             frozen.data = frozen.data.bfloat16()
-    tuned = list(encoder.trained_weights().values())
+    tuned = list(trained_weights(encoder).values())
     groups = [{"params": tuned, "lr": encoder.settings.rate, "weight_decay": 0.01}]
     groups += graph_model.parameter_groups() if graph_model else []
     optimizer = torch.optim.AdamW(groups, settings.learning_rate, betas=(0.9, 0.98), fused=True)

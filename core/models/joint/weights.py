@@ -6,6 +6,7 @@ from torch import Tensor
 
 from hopscope.core.contract.errors import InputError
 from hopscope.core.models.joint.encoder import EncoderSettings, TunedEncoder
+from hopscope.core.runtime.adapters import trained_weights
 from hopscope.core.runtime.cards import read_weights, reading_checkpoint
 from hopscope.core.runtime.settings import read_settings
 
@@ -29,6 +30,6 @@ def load_encoder(path: Path) -> TunedEncoder:
         weights = encoder_weights(path)
         encoder = TunedEncoder(encoder_settings(path), weights["statement"].shape[1])
         encoder.load_state_dict(
-            encoder.state_dict() | {key: weights[key] for key in encoder.trained_weights()}
+            encoder.state_dict() | {key: weights[key] for key in trained_weights(encoder)}
         )
     return encoder
